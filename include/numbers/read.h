@@ -1,0 +1,47 @@
+/* Stones from JSON text, exactly. Nothing here allocates, keeps state or reads past `end`. */
+#ifndef NUMBERS_READ_H
+#define NUMBERS_READ_H
+
+#include <stdint.h>
+
+enum stone_verdict {
+    STONE_OK,
+    STONE_MALFORMED, /* not a JSON number */
+    STONE_FRACTION,  /* not exactly whole */
+    STONE_TOO_BIG,   /* whole, but its magnitude is past INT64_MAX */
+};
+
+/* Reads the JSON number that starts at *at and, unless it is malformed, moves *at past it. */
+enum stone_verdict stone_read(const char **at, const char *end, int64_t *stone);
+
+/* A place in an array's text, just after its bracket or a comma, and room for its stones. */
+struct row_cursor {
+    const char *at;
+    const char *end;
+    int64_t *out;
+    int64_t *out_end; /* anything between out and out_end may be overwritten */
+};
+
+enum row_status {
+    ROW_CLOSED,  /* read a last stone and the closing bracket */
+    ROW_PAUSED,  /* ran out of text or room between elements; call again with more */
+    ROW_STOPPED, /* `at` is on something other than a stone followed by a comma or bracket */
+};
+
+/* Kernels differ in speed alone: the portable one defines the result. */
+struct kernel {
+    const char *name;
+    enum row_status (*read_row)(struct row_cursor *row);
+};
+
+/* Takes "auto", "portable" or "avx2". NULL if there is no such kernel for this CPU. */
+const struct kernel *kernel_find(const char *name);
+
+static inline const char *skip_json_space(const char *at, const char *end)
+{
+    while (at < end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
+        at++;
+    return at;
+}
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef NUMBERS_KERNELS_H
+#define NUMBERS_KERNELS_H
+
+#include "numbers/read.h"
+
+enum row_status row_read_portable(struct row_cursor *row);
+enum row_status row_read_avx2(struct row_cursor *row); /* on x86-64 only */
+
+#endif

@@ -1,0 +1,82 @@
+/* Prints eight digits at a time, with no branch on the sign or on a length below nine. */
+#include "numbers/print.h"
+
+#include "digits.h"
+
+#include <endian.h>
+#include <string.h>
+
+static uint64_t magnitude_of(int64_t number)
+{
+    return number < 0 ? -(uint64_t)number : (uint64_t)number;
+}
+
+/*
+ * The eight digits of a value below 10^8, a byte each: two fours, then four pairs, then all.
+ * Each multiply and shift divides every part at once, by 100 and then by 10.
+ */
+static inline uint64_t split_digits(uint64_t value)
+{
+    const uint64_t fours = (uint32_t)value / 10000 | (uint64_t)((uint32_t)value % 10000) << 32;
+    const uint64_t hundreds = (fours * 5243 >> 19) & 0x0000007F0000007F;
+    const uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    const uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (pairs - tens * 10) << 8;
+}
+
+static inline char *put_digits(char *out, uint64_t digits, unsigned skipped)
+{
+    const uint64_t text = htole64((digits | EACH_BYTE('0')) >> 8 * skipped);
+    memcpy(out, &text, sizeof text);
+    return out + sizeof text - skipped;
+}
+
+static inline char *put_without_leading_zeros(char *out, uint64_t value)
+{
+    const uint64_t digits = split_digits(value);
+    const uint64_t last_digit = UINT64_C(1) << 56; /* stays even when it is 0 */
+    return put_digits(out, digits, (unsigned)__builtin_ctzll(digits | last_digit) / 8);
+}
+
+__attribute__((always_inline)) static inline char *put_number(char *out, int64_t number)
+{
+    const uint64_t e8 = powers_of_ten[8], e16 = powers_of_ten[16];
+    const uint64_t magnitude = magnitude_of(number);
+    *out = '-';
+    out += number < 0;
+    if (magnitude < e8)
+        return put_without_leading_zeros(out, magnitude);
+    if (magnitude < e16) {
+        out = put_without_leading_zeros(out, magnitude / e8);
+    } else {
+        out = put_without_leading_zeros(out, magnitude / e16);
+        out = put_digits(out, split_digits(magnitude / e8 % e8), 0);
+    }
+    return put_digits(out, split_digits(magnitude % e8), 0);
+}
+
+char *number_print(char *out, int64_t number)
+{
+    return put_number(out, number);
+}
+
+char *numbers_print(char *out, const int64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        out = put_number(out, numbers[i]);
+        *out++ = ',';
+    }
+    return out;
+}
+
+size_t numbers_printed_length(const int64_t *numbers, size_t count)
+{
+    size_t length = count; /* the commas */
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t magnitude = magnitude_of(numbers[i]) | 1; /* 0 is as long as 1 */
+        /* 1233 / 4096 is log10(2), which gives the digit count or one less. */
+        const size_t at_least = (size_t)(64 - __builtin_clzll(magnitude)) * 1233 >> 12;
+        length += at_least + (magnitude >= powers_of_ten[at_least]) + (numbers[i] < 0);
+    }
+    return length;
+}
