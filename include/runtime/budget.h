@@ -1,0 +1,30 @@
+/* One limit on the memory that all requests hold together. Lock-free; an account has one thread. */
+#ifndef RUNTIME_BUDGET_H
+#define RUNTIME_BUDGET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+/* A request that holds no more than this is a fixed cost of its connection, and never refused. */
+#define BUDGET_FREE_BYTES (32 * KIB)
+
+/* What one request holds. Starts zeroed. */
+struct account {
+    size_t held;
+    size_t charged;  /* the part of `held` that the budget counts */
+    bool never_fits; /* a refusal would have come with no other request about, too */
+};
+
+/* Call before any other thread starts. */
+void budget_set_limit(size_t bytes);
+size_t budget_limit(void);
+size_t budget_used(void);
+
+/* After a refusal the account no longer counts, and its owner must free what it holds at once. */
+bool budget_take(struct account *account, size_t bytes);
+void budget_give_back(struct account *account, size_t bytes);
+
+#endif

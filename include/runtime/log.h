@@ -1,0 +1,25 @@
+/* One JSON object a line on standard error. Any thread may log; nothing here allocates. */
+#ifndef RUNTIME_LOG_H
+#define RUNTIME_LOG_H
+
+enum { LOG_TEXT_BYTES = 200 };
+
+/* A JSON string with its quotes. A byte may take six to escape. */
+struct quoted {
+    char json[6 * LOG_TEXT_BYTES + 8];
+};
+
+/* Quotes any text, up to LOG_TEXT_BYTES or its first byte that is not UTF-8. Returns out->json. */
+const char *log_quote(struct quoted *out, const char *text);
+
+/* `message` is fixed text. `members` prints more JSON members, whose strings log_quote makes. */
+__attribute__((format(printf, 3, 4))) void log_event(const char *level, const char *message,
+                                                     const char *members, ...);
+
+/* An event whose one member is `detail`, printed as plain text. */
+__attribute__((format(printf, 2, 3))) void log_error(const char *message, const char *detail, ...);
+
+/* For trouble that clients can repeat at will: at most one line in ten seconds. */
+void log_warning_rarely(const char *message, const char *detail);
+
+#endif

@@ -1,0 +1,76 @@
+#include "runtime/log.h"
+
+#include "runtime/clock.h"
+
+#include <cJSON.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+#include <unistr.h>
+
+const char *log_quote(struct quoted *out, const char *text)
+{
+    char valid[LOG_TEXT_BYTES + 1];
+    const size_t length = strnlen(text, LOG_TEXT_BYTES);
+    const char *invalid = (const char *)u8_check((const uint8_t *)text, length);
+    *(char *)mempcpy(valid, text, invalid ? (size_t)(invalid - text) : length) = '\0';
+
+    cJSON string = {.type = cJSON_String, .valuestring = valid};
+    cJSON_PrintPreallocated(&string, out->json, sizeof out->json, false);
+    return out->json;
+}
+
+void log_event(const char *level, const char *message, const char *members, ...)
+{
+    struct timespec now;
+    struct tm utc;
+    clock_gettime(CLOCK_REALTIME, &now);
+    gmtime_r(&now.tv_sec, &utc);
+
+    /* One write of at most PIPE_BUF bytes is never mixed with another thread's. */
+    char line[PIPE_BUF];
+    size_t length = strftime(line, sizeof line, "{\"time\":\"%FT%T", &utc);
+    length += (size_t)snprintf(line + length, sizeof line - length,
+                               ".%03dZ\",\"level\":\"%s\",\"message\":\"%s\",",
+                               (int)(now.tv_nsec / MILLISECOND_NS), level, message);
+    va_list arguments;
+    va_start(arguments, members);
+    vsnprintf(line + length, sizeof line - length - 1, members, arguments);
+    va_end(arguments);
+    length = strlen(line);
+    line[length++] = '}';
+    line[length++] = '\n';
+    if (write(STDERR_FILENO, line, length) < 0)
+        return; /* there is nowhere left to say so */
+}
+
+void log_error(const char *message, const char *detail, ...)
+{
+    char text[LOG_TEXT_BYTES + 1];
+    va_list arguments;
+    va_start(arguments, detail);
+    vsnprintf(text, sizeof text, detail, arguments);
+    va_end(arguments);
+    struct quoted quoted;
+    log_event("error", message, "\"detail\":%s", log_quote(&quoted, text));
+}
+
+void log_warning_rarely(const char *message, const char *detail)
+{
+    static _Atomic int64_t quiet_until_ns;
+    static atomic_uint suppressed;
+
+    const int64_t now = clock_now_ns();
+    int64_t until = atomic_load(&quiet_until_ns);
+    if (now < until ||
+        !atomic_compare_exchange_strong(&quiet_until_ns, &until, now + 10 * SECOND_NS)) {
+        atomic_fetch_add(&suppressed, 1);
+        return;
+    }
+    struct quoted quoted;
+    log_event("warn", message, "\"detail\":%s,\"suppressed\":%u", log_quote(&quoted, detail),
+              atomic_exchange(&suppressed, 0));
+}
