@@ -1,0 +1,61 @@
+/*
+ * Splits a body, as it arrives, into its stones and its outline: the same document with every row
+ * emptied. The outline is small however large the body, and is what cJSON parses.
+ *
+ *     {"stoneValue":[1,2,3],"includeDp":true}   ->   { "stoneValue" : [ ] , "includeDp" : true }
+ *     [1,2,"x",4]                               ->   [ 0 , "x" , 0 ]
+ *
+ * As the second shows, a row that stops at something other than a stone keeps the rest behind one
+ * stand-in, so that its fault is found and named in the document's order, like any other.
+ */
+#ifndef API_OUTLINE_H
+#define API_OUTLINE_H
+
+#include "api/problem.h"
+#include "numbers/read.h"
+
+enum {
+    MAX_GAMES = 10000,
+    MAX_DEPTH = 32,
+};
+
+/* Where a token of the outline came from. */
+struct origin {
+    size_t in_outline;
+    size_t in_body;
+};
+
+struct outline {
+    const struct kernel *kernel;
+    bool batch;
+
+    struct buffer text;        /* each token, and a space after it */
+    struct buffer origins;     /* a struct origin for each token */
+    struct buffer stones;      /* of int64_t: each row, and a spare slot after it for dp[n] */
+    struct buffer row_lengths; /* a size_t for each row */
+    size_t value_count;        /* at least as many as cJSON will make nodes */
+    bool cut;                  /* given up early, since what it holds cannot be a valid request */
+
+    /* The first number that is no stone. The outline shows every number as 0. */
+    enum stone_verdict bad_number_verdict;
+    char bad_number[EXCERPT_SIZE];
+
+    struct buffer pending; /* text that has arrived but is not read yet */
+    size_t pending_offset; /* of that text in the body */
+    bool in_row;
+    size_t row_length;
+    size_t depth;
+    char closers[MAX_DEPTH];
+};
+
+void outline_init(struct outline *outline, struct account *account, const struct kernel *kernel,
+                  bool batch);
+
+/* The result does not depend on how the body is split. After a failure, only free it. */
+bool outline_feed(struct outline *outline, const char *piece, size_t length,
+                  struct problem *problem);
+bool outline_finish(struct outline *outline, struct problem *problem);
+
+void outline_free(struct outline *outline);
+
+#endif

@@ -1,0 +1,240 @@
+#include "api/outline.h"
+
+#include "token.h"
+
+#include <sys/param.h>
+
+enum {
+    GAME_TOKENS = 20,               /* a game with every member, and the comma after it */
+    RUN_TOKENS = 4 * MAX_DEPTH + 8, /* more than valid JSON has between two commas */
+    STONES_AT_ONCE = 2048,
+};
+
+/* The text being read, which runs to a comma or to the end of the body. */
+struct scan {
+    struct outline *outline;
+    struct problem *problem;
+    const char *at;
+    const char *end;
+};
+
+void outline_init(struct outline *outline, struct account *account, const struct kernel *kernel,
+                  bool batch)
+{
+    const struct buffer empty = {.account = account};
+    *outline = (struct outline){.kernel = kernel,
+                                .batch = batch,
+                                .text = empty,
+                                .origins = empty,
+                                .stones = empty,
+                                .row_lengths = empty,
+                                .pending = empty};
+}
+
+void outline_free(struct outline *outline)
+{
+    buffer_free(&outline->text);
+    buffer_free(&outline->origins);
+    buffer_free(&outline->stones);
+    buffer_free(&outline->row_lengths);
+    buffer_free(&outline->pending);
+}
+
+static size_t body_offset(const struct scan *scan)
+{
+    return scan->outline->pending_offset + (size_t)(scan->at - (char *)scan->outline->pending.data);
+}
+
+static bool out_of_memory(const struct scan *scan)
+{
+    return refuse_for_memory(scan->problem, scan->outline->text.account);
+}
+
+static inline bool emit(struct scan *scan, const char *token, size_t length)
+{
+    struct outline *outline = scan->outline;
+    const struct origin origin = {outline->text.length, body_offset(scan)};
+    char *out = buffer_reserve(&outline->text, length + 1);
+    if (!out || !buffer_append(&outline->origins, &origin, sizeof origin))
+        return out_of_memory(scan);
+    out = mempcpy(out, token, length);
+    *out++ = ' ';
+    buffer_commit(&outline->text, out);
+    outline->value_count += *token != ',' && *token != ':' && *token != ']' && *token != '}';
+    return true;
+}
+
+static bool close_container(struct scan *scan)
+{
+    return emit(scan, &scan->outline->closers[--scan->outline->depth], 1);
+}
+
+static bool end_row(struct scan *scan)
+{
+    struct outline *outline = scan->outline;
+    const int64_t spare_slot = 0;
+    outline->in_row = false;
+    return (buffer_append(&outline->stones, &spare_slot, sizeof spare_slot) &&
+            buffer_append(&outline->row_lengths, &outline->row_length, sizeof(size_t))) ||
+           out_of_memory(scan);
+}
+
+static bool read_stones(struct scan *scan)
+{
+    struct outline *outline = scan->outline;
+    if (outline->row_length == 0 && *scan->at == ']')
+        return end_row(scan);
+
+    const size_t most = (size_t)(scan->end - scan->at) / 2 + 1;
+    int64_t *out = buffer_reserve(&outline->stones, MIN(most, STONES_AT_ONCE) * sizeof *out);
+    if (!out)
+        return out_of_memory(scan);
+    const size_t room = (outline->stones.capacity - outline->stones.length) / sizeof *out;
+    struct row_cursor row = {scan->at, scan->end, out, out + room};
+    const enum row_status status = outline->kernel->read_row(&row);
+    buffer_commit(&outline->stones, row.out);
+    outline->row_length += (size_t)(row.out - out);
+    scan->at = row.at;
+
+    if (status == ROW_PAUSED)
+        return true;
+    if (status == ROW_CLOSED)
+        return end_row(scan) && close_container(scan);
+    return end_row(scan) && emit(scan, "0", 1) && emit(scan, ",", 1);
+}
+
+static bool open_container(struct scan *scan, char opener)
+{
+    struct outline *outline = scan->outline;
+    if (outline->depth == MAX_DEPTH)
+        return refuse_at(scan->problem, body_offset(scan), PROBLEM_MALFORMED_JSON,
+                         "the body is nested more than %d deep; a row is one flat array",
+                         MAX_DEPTH);
+    /* A row is a game or a member of one. Games lie two deep in a batch. */
+    const size_t game_depth = outline->batch ? 2 : 0;
+    outline->in_row =
+        opener == '[' && (outline->depth == game_depth || outline->depth == game_depth + 1);
+    outline->row_length = 0;
+    outline->closers[outline->depth++] = opener == '[' ? ']' : '}';
+    return emit(scan, &opener, 1);
+}
+
+/* Ends the outline here. What it holds is enough to name a fault, so the rest is never read. */
+static bool cut(struct scan *scan)
+{
+    scan->outline->cut = true;
+    while (scan->outline->depth > 0)
+        if (!close_container(scan))
+            return false;
+    return true;
+}
+
+static bool take_mark(struct scan *scan, char mark)
+{
+    struct outline *outline = scan->outline;
+    if (mark == '[' || mark == '{')
+        return open_container(scan, mark);
+    if (mark == ',' || mark == ':')
+        return emit(scan, &mark, 1);
+    if (outline->depth > 0 && mark == outline->closers[outline->depth - 1])
+        return close_container(scan);
+    return emit(scan, &mark, 1) && cut(scan);
+}
+
+static bool take_token(struct scan *scan, const struct token *token)
+{
+    struct outline *outline = scan->outline;
+    const size_t tokens = outline->origins.length / sizeof(struct origin);
+    const size_t most_tokens = (outline->batch ? MAX_GAMES + 2 : 2) * (size_t)GAME_TOKENS;
+    if (tokens > most_tokens && (*token->start == ',' || tokens > most_tokens + RUN_TOKENS))
+        return cut(scan);
+
+    if (token->kind == TOKEN_MARK)
+        return take_mark(scan, *token->start);
+    if (token->kind == TOKEN_TEXT)
+        return emit(scan, token->start, token->length);
+    if (token->verdict != STONE_OK && outline->bad_number_verdict == STONE_OK) {
+        outline->bad_number_verdict = token->verdict;
+        token_excerpt(token, outline->bad_number);
+    }
+    return emit(scan, "0", 1);
+}
+
+/* Leaves scan->at on a string whose end has not arrived, or else at the end. */
+static bool read_text(struct scan *scan)
+{
+    static const char byte_order_mark[] = {'\xEF', '\xBB', '\xBF'};
+    struct outline *outline = scan->outline;
+    if (body_offset(scan) == 0 && scan->end - scan->at >= 3 &&
+        !memcmp(scan->at, byte_order_mark, 3))
+        scan->at += 3;
+
+    while (!outline->cut && (scan->at = skip_json_space(scan->at, scan->end)) < scan->end) {
+        if (outline->in_row) {
+            if (!read_stones(scan))
+                return false;
+            continue;
+        }
+        struct token token = {.start = scan->at, .end = scan->end, .offset = body_offset(scan)};
+        if (!token_read(&token, scan->problem))
+            return false;
+        if (token.kind == TOKEN_UNFINISHED_STRING)
+            break;
+        if (outline->depth == 0 && outline->text.length > 0)
+            return refuse_at(scan->problem, token.offset, PROBLEM_MALFORMED_JSON,
+                             "more text follows the first JSON value; send one request, with all "
+                             "of its stones in square brackets");
+        if (!take_token(scan, &token))
+            return false;
+        scan->at += token.length;
+    }
+    return true;
+}
+
+/* Reads the first `length` bytes of the pending text, and drops what it has dealt with. */
+static bool read_pending(struct outline *outline, size_t length, struct problem *problem)
+{
+    char *text = outline->pending.data;
+    struct scan scan = {outline, problem, text, text + length};
+    if (!read_text(&scan))
+        return false;
+    const size_t done = (size_t)(scan.at - text);
+    outline->pending_offset += done;
+    outline->pending.length -= done;
+    memmove(text, scan.at, outline->pending.length);
+    return true;
+}
+
+bool outline_feed(struct outline *outline, const char *piece, size_t length,
+                  struct problem *problem)
+{
+    if (outline->cut || length == 0)
+        return true;
+    const size_t waiting = outline->pending.length;
+    if (!buffer_append(&outline->pending, piece, length))
+        return refuse_for_memory(problem, outline->pending.account);
+    /* Only a string can hold a comma, so stopping at one never splits a number or word. */
+    const char *comma = memrchr(piece, ',', length);
+    return !comma || read_pending(outline, waiting + (size_t)(comma - piece) + 1, problem);
+}
+
+bool outline_finish(struct outline *outline, struct problem *problem)
+{
+    if (outline->pending.length > 0 && !read_pending(outline, outline->pending.length, problem))
+        return false;
+    if (outline->cut)
+        return true;
+    const size_t offset = outline->pending_offset;
+    if (outline->pending.length > 0)
+        return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON,
+                         "a string is never closed; look for a missing quote");
+    if (outline->depth > 0)
+        return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON,
+                         "the body is cut short; it ends before a closing %c",
+                         outline->closers[outline->depth - 1]);
+    if (outline->text.length == 0)
+        return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON,
+                         "the body is empty; send JSON such as %s",
+                         outline->batch ? "{\"games\":[[1,2,3,7]]}" : "{\"stoneValue\":[1,2,3,7]}");
+    return true;
+}

@@ -1,0 +1,95 @@
+#include "api/problem.h"
+
+#include "numbers/print.h"
+
+#include <cJSON.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct problem_kind {
+    unsigned status;
+    const char *title;
+    const char *name;
+} kinds[] = {
+    [PROBLEM_MALFORMED_JSON] = {400, "Bad Request", "malformed_json"},
+    [PROBLEM_INVALID_REQUEST] = {400, "Bad Request", "invalid_request"},
+    [PROBLEM_INVALID_STONE] = {400, "Bad Request", "invalid_stone"},
+    [PROBLEM_OUT_OF_RANGE] = {400, "Bad Request", "out_of_range"},
+    [PROBLEM_NOT_FOUND] = {404, "Not Found", "not_found"},
+    [PROBLEM_METHOD_NOT_ALLOWED] = {405, "Method Not Allowed", "method_not_allowed"},
+    [PROBLEM_TOO_LARGE] = {413, "Content Too Large", "too_large"},
+    [PROBLEM_UNSUPPORTED_ENCODING] = {415, "Unsupported Media Type", "unsupported_encoding"},
+    [PROBLEM_OVERLOADED] = {503, "Service Unavailable", "overloaded"},
+    [PROBLEM_SHUTTING_DOWN] = {503, "Service Unavailable", "shutting_down"},
+};
+
+bool refuse(struct problem *problem, enum problem_code code, const char *detail, ...)
+{
+    problem->code = code;
+    problem->located = LOCATED_NOWHERE;
+    va_list arguments;
+    va_start(arguments, detail);
+    vsnprintf(problem->detail, sizeof problem->detail, detail, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail,
+               ...)
+{
+    problem->code = code;
+    problem->located = LOCATED_BY_OFFSET;
+    problem->offset = offset;
+    va_list arguments;
+    va_start(arguments, detail);
+    vsnprintf(problem->detail, sizeof problem->detail, detail, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool refuse_for_memory(struct problem *problem, const struct account *account)
+{
+    if (account->never_fits)
+        return refuse(problem, PROBLEM_TOO_LARGE,
+                      "the request does not fit the server's memory limit of %zu bytes; "
+                      "send fewer stones, which take 8 bytes each",
+                      budget_limit());
+    return refuse(problem, PROBLEM_OVERLOADED,
+                  "other requests hold the memory that this one needs; try again shortly");
+}
+
+unsigned problem_status(const struct problem *problem)
+{
+    return kinds[problem->code].status;
+}
+
+const char *problem_name(const struct problem *problem)
+{
+    return kinds[problem->code].name;
+}
+
+/* cJSON would print it by way of a double. */
+static bool add_integer(cJSON *object, const char *name, size_t value)
+{
+    char digits[NUMBER_ROOM];
+    *number_print(digits, (int64_t)value) = '\0';
+    return cJSON_AddRawToObject(object, name, digits);
+}
+
+bool problem_write(const struct problem *problem, struct buffer *out)
+{
+    const struct problem_kind *kind = &kinds[problem->code];
+    char text[6 * sizeof *problem]; /* a byte may take six to escape */
+    cJSON *document = cJSON_CreateObject();
+    const bool printed = document && add_integer(document, "status", kind->status) &&
+                         cJSON_AddStringToObject(document, "title", kind->title) &&
+                         cJSON_AddStringToObject(document, "code", kind->name) &&
+                         cJSON_AddStringToObject(document, "detail", problem->detail) &&
+                         (problem->located != LOCATED_BY_POINTER ||
+                          cJSON_AddStringToObject(document, "pointer", problem->pointer)) &&
+                         (problem->located != LOCATED_BY_OFFSET ||
+                          add_integer(document, "offset", problem->offset)) &&
+                         cJSON_PrintPreallocated(document, text, sizeof text, false);
+    cJSON_Delete(document);
+    return printed && buffer_append(out, text, strlen(text)) && buffer_append(out, "\n", 1);
+}
