@@ -1,0 +1,106 @@
+#include "head.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/random.h>
+
+static const char hex_digits[] = "0123456789abcdef";
+
+struct reading {
+    struct head *head;
+    unsigned framings; /* Content-Length and Transfer-Encoding headers */
+    unsigned hosts;
+    bool http_1_0;
+};
+
+static bool is_id_character(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' ||
+           c == '_' || c == ':' || c == '-';
+}
+
+static void keep_request_id(struct head *head, const char *value)
+{
+    size_t length = 0;
+    while (is_id_character(value[length]))
+        length++;
+    if (!value[length] && length < REQUEST_ID_SIZE)
+        memcpy(head->request_id, value, length + 1);
+}
+
+/* A random start for each thread, and then a count: unique, though not secret. */
+static void make_request_id(struct head *head)
+{
+    static _Thread_local uint64_t words[2];
+    if (!words[0] && getrandom(words, sizeof words, 0) < 0)
+        words[0] = (uintptr_t)words;
+    words[1]++;
+    char *out = head->request_id;
+    for (size_t i = 0; i < 2; i++)
+        for (int shift = 60; shift >= 0; shift -= 4)
+            *out++ = hex_digits[words[i] >> shift & 15];
+    *out = '\0';
+}
+
+/* VERSION-TRACE-PARENT-FLAGS in 2, 32, 16 and 2 hex digits. Only later versions may have more. */
+static void keep_trace_id(struct head *head, const char *value)
+{
+    static const size_t widths[] = {2, 32, 16, 2};
+    const char *field = value;
+    for (size_t i = 0; i < 4; field += widths[i++] + 1) {
+        if (strspn(field, hex_digits) != widths[i] ||
+            (widths[i] > 2 && strspn(field, "0") == widths[i]))
+            return;
+        const bool more = i < 3 || (field[2] && strncmp(value, "00", 2) != 0);
+        if (field[widths[i]] != (more ? '-' : '\0'))
+            return;
+    }
+    if (strncmp(value, "ff", 2) != 0)
+        *(char *)mempcpy(head->trace_id, value + 3, TRACE_ID_SIZE - 1) = '\0';
+}
+
+static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name,
+                                   size_t name_length, const char *value, size_t value_length)
+{
+#define NAME_IS(text) (name_length == sizeof(text) - 1 && strcasecmp(name, text) == 0)
+    (void)kind;
+    struct reading *reading = context;
+    struct head *head = reading->head;
+    if (strpbrk(name, " \t\r") || memchr(value, '\r', value_length)) {
+        head->ambiguity = "a header has a space in its name or a bare carriage return";
+    } else if (NAME_IS("Host")) {
+        reading->hosts++;
+    } else if (NAME_IS("Content-Length")) {
+        reading->framings++;
+        head->declared_length = strtoull(value, NULL, 10);
+    } else if (NAME_IS("Transfer-Encoding")) {
+        reading->framings++;
+        if (reading->http_1_0 || strcasecmp(value, "chunked") != 0)
+            head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
+    } else if (NAME_IS("Content-Encoding")) {
+        head->encoded |= *value && strcasecmp(value, "identity") != 0;
+    } else if (NAME_IS("Expect")) {
+        head->expects_continue = !reading->http_1_0 && strcasecmp(value, "100-continue") == 0;
+    } else if (NAME_IS("X-Request-ID")) {
+        keep_request_id(head, value);
+    } else if (NAME_IS("traceparent")) {
+        keep_trace_id(head, value);
+    }
+    return MHD_YES;
+#undef NAME_IS
+}
+
+/* libmicrohttpd 0.9.75 lets through framing that later versions refuse, so it is checked here. */
+void head_read(struct head *head, struct MHD_Connection *connection, const char *version)
+{
+    *head = (struct head){0};
+    struct reading reading = {.head = head, .http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0};
+    MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, &reading);
+    if (reading.framings > 1)
+        head->ambiguity = "send one Content-Length or one Transfer-Encoding";
+    if (reading.hosts > 1)
+        head->ambiguity = "send one Host header";
+    if (!head->request_id[0])
+        make_request_id(head);
+}

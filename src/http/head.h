@@ -1,0 +1,21 @@
+/* What the service needs from a request's headers. */
+#ifndef HTTP_HEAD_H
+#define HTTP_HEAD_H
+
+#include <microhttpd.h>
+#include <stdbool.h>
+
+enum { REQUEST_ID_SIZE = 129, TRACE_ID_SIZE = 33 };
+
+struct head {
+    const char *ambiguity; /* why a proxy might frame the request otherwise; or NULL */
+    uint64_t declared_length;
+    bool encoded;
+    bool expects_continue;
+    char request_id[REQUEST_ID_SIZE]; /* the caller's if it is safe, else a new one */
+    char trace_id[TRACE_ID_SIZE];     /* empty without a valid traceparent */
+};
+
+void head_read(struct head *head, struct MHD_Connection *connection, const char *version);
+
+#endif

@@ -1,0 +1,50 @@
+/* Each worker counts in a shard of its own, with no lock; a scrape adds the shards up. */
+#ifndef HTTP_METRICS_H
+#define HTTP_METRICS_H
+
+#include "routes.h"
+#include "runtime/buffer.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum { METRIC_STATUSES = 7, METRIC_BUCKETS = 12 };
+
+/* Places in a shard. */
+enum metric {
+    METRIC_CONNECTIONS,
+    METRIC_IN_FLIGHT,
+    METRIC_ABORTED,
+    METRIC_GAMES,
+    METRIC_STONES,
+    METRIC_DURATION_NS,                                                 /* by route */
+    METRIC_REQUESTS = METRIC_DURATION_NS + ROUTE_COUNT,                 /* by route and status */
+    METRIC_DURATIONS = METRIC_REQUESTS + ROUTE_COUNT * METRIC_STATUSES, /* by route and bucket */
+    METRIC_COUNT = METRIC_DURATIONS + ROUTE_COUNT * METRIC_BUCKETS,
+};
+
+struct metrics {
+    alignas(64) _Atomic int64_t values[METRIC_COUNT]; /* no two workers share a cache line */
+};
+
+static inline int64_t metrics_get(const struct metrics *shard, size_t metric)
+{
+    return atomic_load_explicit(&shard->values[metric], memory_order_relaxed);
+}
+
+/* Only the shard's worker may add, so this needs no locked instruction. */
+static inline void metrics_add(struct metrics *shard, size_t metric, int64_t amount)
+{
+    atomic_store_explicit(&shard->values[metric], metrics_get(shard, metric) + amount,
+                          memory_order_relaxed);
+}
+
+void metrics_count_answer(struct metrics *shard, enum route route, unsigned status,
+                          int64_t duration_ns);
+
+/* Appends Prometheus text. Fails only for want of memory. */
+bool metrics_write(const struct metrics *shards, size_t shard_count, const char *kernel,
+                   struct buffer *out);
+
+#endif

@@ -1,0 +1,82 @@
+#include "sockets.h"
+
+#include "runtime/log.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void set_option(int socket, int level, int name, int value)
+{
+    setsockopt(socket, level, name, &value, sizeof value);
+}
+
+static bool start_listening(int socket, const struct addrinfo *address)
+{
+    set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1);
+    if (address->ai_family == AF_INET6)
+        set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+    /* Without this, megabytes wait in the kernel for each slow reader, outside the budget. */
+    set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 128 * 1024);
+    return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
+           listen(socket, SOMAXCONN) == 0;
+}
+
+static bool start_connecting(int socket, const struct addrinfo *address)
+{
+    const struct timeval patience = {.tv_sec = 2};
+    setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
+}
+
+static int open_socket(const char *host, size_t port, bool listening)
+{
+    const bool everywhere = strcmp(host, "::") == 0;
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
+    char service[8];
+    snprintf(service, sizeof service, "%zu", port);
+    struct addrinfo *addresses = NULL;
+    const int lookup = getaddrinfo(host, service, &hints, &addresses);
+
+    int opened = -1;
+    for (const struct addrinfo *at = addresses; at && opened < 0; at = at->ai_next) {
+        opened = socket(at->ai_family, SOCK_STREAM | (listening ? SOCK_NONBLOCK : 0), 0);
+        if (opened >= 0 && !(listening ? start_listening : start_connecting)(opened, at)) {
+            close(opened);
+            opened = -1;
+            if (errno == EADDRINUSE)
+                break;
+        }
+    }
+    const int error = errno;
+    if (addresses)
+        freeaddrinfo(addresses);
+
+    /* A container may have no IPv6 at all, or none on its loopback. */
+    if (opened < 0 && everywhere && (error == EAFNOSUPPORT || !listening))
+        return open_socket("0.0.0.0", port, listening);
+    if (opened < 0)
+        log_error(listening ? "cannot listen" : "unhealthy", "host %s, port %zu: %s", host, port,
+                  lookup ? gai_strerror(lookup) : strerror(error));
+    return opened;
+}
+
+int socket_listen(const char *host, size_t *port)
+{
+    const int listener = open_socket(host, *port, true);
+    struct sockaddr_in6 bound = {0}; /* an IPv4 address keeps its port in the same place */
+    socklen_t size = sizeof bound;
+    if (listener >= 0 && getsockname(listener, (struct sockaddr *)&bound, &size) == 0)
+        *port = ntohs(bound.sin6_port);
+    return listener;
+}
+
+int socket_connect(const char *host, size_t port)
+{
+    return open_socket(host, port, false);
+}
