@@ -14,7 +14,7 @@ static int serve(struct settings *settings)
     if (!kernel) {
         log_error(
             "bad setting",
-            "--kernel (STONEGAME_KERNEL) takes auto, portable or, on a CPU that has it, avx2; "
+            "--kernel (STONEGAME_KERNEL) takes auto, portable or, on a CPU that has it, avx2 or avx512; "
             "not '%s'",
             settings->kernel);
         return EXIT_BAD_SETTING;

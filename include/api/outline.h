@@ -40,8 +40,8 @@ struct outline {
     enum stone_verdict bad_number_verdict;
     char bad_number[EXCERPT_SIZE];
 
-    struct buffer pending; /* text that has arrived but is not read yet */
-    size_t pending_offset; /* of that text in the body */
+    size_t read_bytes;     /* of the body */
+    struct buffer pending; /* what has arrived since, with a NUL after it */
     bool in_row;
     size_t row_length;
     size_t depth;

@@ -1,4 +1,7 @@
-/* Stones from JSON text, exactly. Nothing here allocates, keeps state or reads past `end`. */
+/*
+ * Stones from JSON text, exactly. The text must end in a comma, or have a NUL at `end`, which spares
+ * a check on every byte. Nothing here allocates, keeps state or reads any further.
+ */
 #ifndef NUMBERS_READ_H
 #define NUMBERS_READ_H
 
@@ -34,13 +37,17 @@ struct kernel {
     enum row_status (*read_row)(struct row_cursor *row);
 };
 
-/* Takes "auto", "portable" or "avx2". NULL if there is no such kernel for this CPU. */
+/* Takes "auto", "portable", "avx2" or "avx512". NULL if there is no such kernel for this CPU. */
 const struct kernel *kernel_find(const char *name);
 
-static inline const char *skip_json_space(const char *at, const char *end)
+static inline const char *skip_json_space(const char *at)
 {
-    while (at < end && *at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r'))
-        at++;
+    for (; *at <= ' '; at++) {
+        while (*at == ' ')
+            at++;
+        if (*at != '\n' && *at != '\t' && *at != '\r')
+            break;
+    }
     return at;
 }
 

@@ -3,9 +3,12 @@
 #include <sys/param.h>
 
 enum {
-    FIXED_ROOM = 256,   /* for the winner and scores, or for the openings */
-    SHORT_TABLE = 1024, /* numbers that are printed at once, so that one write sends them */
+    FIXED_ROOM = 256, /* for the winner and scores, or for the openings */
+    NUMBERS_AT_ONCE = 512,
 };
+
+/* Tables are printed at once up to this much text, which spares measuring them first. */
+#define HELD_TEXT_BYTES (768 * KIB)
 
 /* Numbers that are yet to be printed, each with a comma, at an offset in the text. */
 struct gap {
@@ -53,17 +56,19 @@ static bool add_table(struct answer *answer, const int64_t *table, size_t count)
 {
     if (!answer_add_text(answer, ",\"dp\":["))
         return false;
-    if (count > SHORT_TABLE) {
-        const struct gap gap = {answer->text.length, table, count};
-        answer->gap_bytes += numbers_printed_length(table, count);
-        if (!buffer_append(&answer->gaps, &gap, sizeof gap))
-            return false;
-    } else {
-        char *out = buffer_reserve(&answer->text, (count + 1) * NUMBER_ROOM);
+    while (count > 0 && answer->text.length < HELD_TEXT_BYTES) {
+        const size_t some = MIN(count, NUMBERS_AT_ONCE);
+        char *out = buffer_reserve(&answer->text, some * NUMBER_ROOM);
         if (!out)
             return false;
-        buffer_commit(&answer->text, numbers_print(out, table, count));
+        buffer_commit(&answer->text, numbers_print(out, table, some));
+        table += some;
+        count -= some;
     }
+    const struct gap rest = {answer->text.length, table, count};
+    answer->gap_bytes += numbers_printed_length(table, count);
+    if (count > 0 && !buffer_append(&answer->gaps, &rest, sizeof rest))
+        return false;
     return answer_add_text(answer, "0]"); /* dp[n] */
 }
 

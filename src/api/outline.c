@@ -14,6 +14,7 @@ enum {
 struct scan {
     struct outline *outline;
     struct problem *problem;
+    const char *start; /* at outline->read_bytes in the body */
     const char *at;
     const char *end;
 };
@@ -42,7 +43,7 @@ void outline_free(struct outline *outline)
 
 static size_t body_offset(const struct scan *scan)
 {
-    return scan->outline->pending_offset + (size_t)(scan->at - (char *)scan->outline->pending.data);
+    return scan->outline->read_bytes + (size_t)(scan->at - scan->start);
 }
 
 static bool out_of_memory(const struct scan *scan)
@@ -50,7 +51,7 @@ static bool out_of_memory(const struct scan *scan)
     return refuse_for_memory(scan->problem, scan->outline->text.account);
 }
 
-static inline bool emit(struct scan *scan, const char *token, size_t length)
+__attribute__((always_inline)) static inline bool emit(struct scan *scan, const char *token, size_t length)
 {
     struct outline *outline = scan->outline;
     const struct origin origin = {outline->text.length, body_offset(scan)};
@@ -160,8 +161,7 @@ static bool take_token(struct scan *scan, const struct token *token)
     return emit(scan, "0", 1);
 }
 
-/* Leaves scan->at on a string whose end has not arrived, or else at the end. */
-static bool read_text(struct scan *scan)
+static bool read_tokens(struct scan *scan)
 {
     static const char byte_order_mark[] = {'\xEF', '\xBB', '\xBF'};
     struct outline *outline = scan->outline;
@@ -169,7 +169,7 @@ static bool read_text(struct scan *scan)
         !memcmp(scan->at, byte_order_mark, 3))
         scan->at += 3;
 
-    while (!outline->cut && (scan->at = skip_json_space(scan->at, scan->end)) < scan->end) {
+    while (!outline->cut && scan->at < scan->end && (scan->at = skip_json_space(scan->at)) < scan->end) {
         if (outline->in_row) {
             if (!read_stones(scan))
                 return false;
@@ -191,40 +191,56 @@ static bool read_text(struct scan *scan)
     return true;
 }
 
-/* Reads the first `length` bytes of the pending text, and drops what it has dealt with. */
-static bool read_pending(struct outline *outline, size_t length, struct problem *problem)
+static bool keep_pending(struct outline *outline, const char *start, const char *end, struct problem *problem)
 {
-    char *text = outline->pending.data;
-    struct scan scan = {outline, problem, text, text + length};
-    if (!read_text(&scan))
-        return false;
-    const size_t done = (size_t)(scan.at - text);
-    outline->pending_offset += done;
-    outline->pending.length -= done;
-    memmove(text, scan.at, outline->pending.length);
+    const size_t length = (size_t)(end - start);
+    char *out = buffer_reserve(&outline->pending, length + 1);
+    if (!out)
+        return refuse_for_memory(problem, outline->pending.account);
+    memmove(out, start, length);
+    out[length] = '\0';
+    outline->pending.length += length;
     return true;
 }
 
-bool outline_feed(struct outline *outline, const char *piece, size_t length,
-                  struct problem *problem)
+/* Reads what is pending and then start..end. Only a string that has not ended stays pending. */
+static bool read_text(struct outline *outline, const char *start, const char *end, struct problem *problem)
 {
-    if (outline->cut || length == 0)
-        return true;
-    const size_t waiting = outline->pending.length;
-    if (!buffer_append(&outline->pending, piece, length))
-        return refuse_for_memory(problem, outline->pending.account);
-    /* Only a string can hold a comma, so stopping at one never splits a number or word. */
-    const char *comma = memrchr(piece, ',', length);
-    return !comma || read_pending(outline, waiting + (size_t)(comma - piece) + 1, problem);
+    if (outline->pending.length > 0) {
+        if (!keep_pending(outline, start, end, problem))
+            return false;
+        start = outline->pending.data;
+        end = start + outline->pending.length;
+        outline->pending.length = 0;
+    }
+    struct scan scan = {outline, problem, start, start, end};
+    if (!read_tokens(&scan))
+        return false;
+    outline->read_bytes = body_offset(&scan);
+    return outline->cut || scan.at == end || keep_pending(outline, scan.at, end, problem);
+}
+
+/*
+ * Only a string can hold a comma, so stopping after one never splits a number or word. The text up
+ * to the first comma completes what is pending, and the bulk is then read where it lies.
+ */
+bool outline_feed(struct outline *outline, const char *piece, size_t length, struct problem *problem)
+{
+    const char *first = memchr(piece, ',', length), *last = first ? memrchr(piece, ',', length) : NULL;
+    if (first && !(read_text(outline, piece, first + 1, problem) &&
+                   read_text(outline, first + 1, last + 1, problem)))
+        return false;
+    return outline->cut || keep_pending(outline, first ? last + 1 : piece, piece + length, problem);
 }
 
 bool outline_finish(struct outline *outline, struct problem *problem)
 {
-    if (outline->pending.length > 0 && !read_pending(outline, outline->pending.length, problem))
+    const char *nothing = "";
+    if (!read_text(outline, nothing, nothing, problem))
         return false;
     if (outline->cut)
         return true;
-    const size_t offset = outline->pending_offset;
+    const size_t offset = outline->read_bytes;
     if (outline->pending.length > 0)
         return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON,
                          "a string is never closed; look for a missing quote");

@@ -8,7 +8,7 @@
 struct token {
     /* Given by the caller: */
     const char *start; /* not a space, and before `end` */
-    const char *end;   /* of the text at hand, which never splits a number or word */
+    const char *end;   /* of the text at hand, which ends in a comma or has a NUL here */
     size_t offset;     /* of `start` in the body */
     /* Found by token_read: */
     size_t length;

@@ -9,9 +9,41 @@
  */
 #include "game/solver.h"
 
+/* What is known at pile i. Zeros at the end make taking too many the same as taking all. */
+struct state {
+    int64_t best;      /* best[i] */
+    int64_t next;      /* best[i+1] */
+    int64_t next_two;  /* min(best[i+1], best[i+2]), worked out early so that no step waits for it */
+    int64_t suffix_sum;
+    uint64_t magnitudes;
+};
+
 static int64_t smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;
+}
+
+/* Moves the state back to pile i. Inlined, so that passing NULL leaves that output's code out. */
+__attribute__((always_inline)) static inline bool step(struct state *state, const int64_t *stones, size_t i,
+                              int64_t *table, uint8_t *takes)
+{
+    const int64_t stone = stones[i], negated = (int64_t)-(uint64_t)stone;
+    state->magnitudes += (uint64_t)(negated < 0 ? stone : negated);
+    if (state->magnitudes > INT64_MAX)
+        return false;
+
+    const int64_t opponent = smaller(state->best, state->next_two);
+    if (takes) { /* no branches: the take is as good as random */
+        const bool not_one = state->best != opponent, not_two = state->next != opponent;
+        takes[i] = (uint8_t)(1 + not_one + (not_one & not_two));
+    }
+    state->suffix_sum += stone;
+    state->next_two = smaller(state->best, state->next);
+    state->next = state->best;
+    state->best = state->suffix_sum - opponent;
+    if (table)
+        table[i] = state->best - opponent;
+    return true;
 }
 
 /* Turns the best take at every pile into the takes of the game that starts at pile 0. */
@@ -29,39 +61,30 @@ static size_t follow_takes(uint8_t *takes, size_t count)
 bool game_solve(const int64_t *stones, size_t count, int64_t *table, uint8_t *moves,
                 struct solution *out)
 {
-    /* Zeros past the end make taking too many piles the same as taking all that are left. */
-    int64_t best = 0, after_one = 0, after_two = 0, after_three = 0;
-    int64_t suffix_sum = 0;
-    uint64_t magnitudes = 0;
-
-    for (size_t i = count; i-- > 0;) {
-        const int64_t stone = stones[i];
-        magnitudes += stone < 0 ? -(uint64_t)stone : (uint64_t)stone;
-        if (magnitudes > INT64_MAX)
+    struct state state = {0};
+    size_t pile = count;
+    if (!table && !moves) {
+#pragma GCC unroll 6 /* the states then take turns in registers, without moves */
+        for (; pile > GAME_MAX_TAKE; pile--)
+            if (!step(&state, stones, pile - 1, NULL, NULL))
+                return false;
+    }
+    int64_t left_to_bob[GAME_MAX_TAKE];
+    for (; pile > 0; pile--) {
+        if (pile <= GAME_MAX_TAKE)
+            left_to_bob[pile - 1] = state.best;
+        if (!step(&state, stones, pile - 1, table, moves))
             return false;
-
-        after_three = after_two;
-        after_two = after_one;
-        after_one = best;
-        const int64_t opponent = smaller(after_one, smaller(after_two, after_three));
-        suffix_sum += stone;
-        best = suffix_sum - opponent;
-
-        if (table)
-            table[i] = best - opponent;
-        if (moves) /* no branches: the take is as good as random */
-            moves[i] = (uint8_t)(1 + ((after_one != opponent) << (after_two != opponent)));
     }
     if (table)
         table[count] = 0;
 
-    const int64_t left_to_bob[GAME_MAX_TAKE] = {after_one, after_two, after_three};
-    out->alice = best;
-    out->bob = suffix_sum - best;
+    out->alice = state.best;
+    out->bob = state.suffix_sum - out->alice;
     out->lead = out->alice - out->bob;
     out->opening_count = count < GAME_MAX_TAKE ? count : GAME_MAX_TAKE;
     for (size_t k = 0; k < out->opening_count; k++)
-        out->openings[k] = (suffix_sum - left_to_bob[k]) - left_to_bob[k];
+        out->openings[k] = (state.suffix_sum - left_to_bob[k]) - left_to_bob[k];
     out->move_count = moves ? follow_takes(moves, count) : 0;
     return true;
 }

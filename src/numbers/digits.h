@@ -6,6 +6,8 @@
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+
 enum { INT64_DIGITS = 19 };
 
 static const uint64_t powers_of_ten[INT64_DIGITS + 1] = {1U,

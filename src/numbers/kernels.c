@@ -3,15 +3,24 @@
 #include <stdbool.h>
 #include <string.h>
 
+static bool wanted(const char *name, const struct kernel *kernel)
+{
+    return strcmp(name, "auto") == 0 || strcmp(name, kernel->name) == 0;
+}
+
 const struct kernel *kernel_find(const char *name)
 {
-    static const struct kernel portable = {"portable", row_read_portable};
-    const bool best = strcmp(name, "auto") == 0;
 #if defined(__x86_64__)
+    static const struct kernel avx512 = {"avx512", row_read_avx512};
     static const struct kernel avx2 = {"avx2", row_read_avx2};
-    if ((best || strcmp(name, avx2.name) == 0) && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+    /* Every CPU that has BMI2 also has BMI, LZCNT and POPCNT. */
+    const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    if (wanted(name, &avx512) && has_avx2 && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2"))
+        return &avx512;
+    if (wanted(name, &avx2) && has_avx2)
         return &avx2;
 #endif
-    return best || strcmp(name, portable.name) == 0 ? &portable : NULL;
+    static const struct kernel portable = {"portable", row_read_portable};
+    return wanted(name, &portable) ? &portable : NULL;
 }

@@ -4,6 +4,9 @@
 #include "numbers/read.h"
 
 enum row_status row_read_portable(struct row_cursor *row);
-enum row_status row_read_avx2(struct row_cursor *row); /* on x86-64 only */
+
+/* On x86-64 only. */
+enum row_status row_read_avx2(struct row_cursor *row);
+enum row_status row_read_avx512(struct row_cursor *row);
 
 #endif

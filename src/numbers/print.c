@@ -8,20 +8,23 @@
 
 static uint64_t magnitude_of(int64_t number)
 {
-    return number < 0 ? -(uint64_t)number : (uint64_t)number;
+    const int64_t negated = (int64_t)-(uint64_t)number;
+    return (uint64_t)(negated < 0 ? number : negated);
 }
 
-/*
- * The eight digits of a value below 10^8, a byte each: two fours, then four pairs, then all.
- * Each multiply and shift divides every part at once, by 100 and then by 10.
- */
+/* The digits of 0000 to 9999, a byte each. Filled before main starts. */
+static uint32_t four_digits[10000];
+
+__attribute__((constructor)) static void fill_four_digits(void)
+{
+    for (uint32_t i = 0; i < 10000; i++)
+        four_digits[i] = i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+}
+
+/* The eight digits of a value below 10^8. */
 static inline uint64_t split_digits(uint64_t value)
 {
-    const uint64_t fours = (uint32_t)value / 10000 | (uint64_t)((uint32_t)value % 10000) << 32;
-    const uint64_t hundreds = (fours * 5243 >> 19) & 0x0000007F0000007F;
-    const uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
-    const uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
-    return tens | (pairs - tens * 10) << 8;
+    return four_digits[(uint32_t)value / 10000] | (uint64_t)four_digits[(uint32_t)value % 10000] << 32;
 }
 
 static inline char *put_digits(char *out, uint64_t digits, unsigned skipped)
@@ -38,7 +41,7 @@ static inline char *put_without_leading_zeros(char *out, uint64_t value)
     return put_digits(out, digits, (unsigned)__builtin_ctzll(digits | last_digit) / 8);
 }
 
-__attribute__((always_inline)) static inline char *put_number(char *out, int64_t number)
+static ALWAYS_INLINE char *put_number(char *out, int64_t number)
 {
     const uint64_t e8 = powers_of_ten[8], e16 = powers_of_ten[16];
     const uint64_t magnitude = magnitude_of(number);

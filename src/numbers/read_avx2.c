@@ -1,29 +1,8 @@
-/*
- * Reads a row 64 bytes at a time. Each block starts just after a comma, so none depends on the one
- * before. Its bytes become bit masks, the grammar is checked on the masks, and the stones are
- * converted four to a vector. A block that starts with anything unusual goes to the portable
- * kernel.
- */
-#include "kernels.h"
-
+/* Blocks on any x86-64 since 2013: two vectors make the masks, and one converts four stones. */
 #if defined(__x86_64__)
-#include <immintrin.h>
+#include "blocks.h"
 
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-
-enum {
-    BLOCK_BYTES = 64,
-    STONE_BYTES = 16,               /* the longest stone that one lane takes, with its sign */
-    BLOCK_STONES = BLOCK_BYTES / 2, /* a digit and a comma each */
-};
-
-/* In every mask, bit i stands for byte i of the block. */
-struct block {
-    uint64_t commas;
-    uint64_t plain_commas; /* those up to which all is plain integers, one between each two */
-    uint64_t starts;       /* the first byte of each stone */
-    uint64_t ends;         /* the byte after its last digit */
-};
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 
 AVX2 static uint64_t mask_of(__m256i low, __m256i high)
 {
@@ -45,48 +24,20 @@ AVX2 static __m256i are_digits(__m256i bytes)
 
 AVX2 static __m256i are_spaces(__m256i bytes)
 {
-    const __m256i space_by_low_nibble = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0));
-    return _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(space_by_low_nibble, bytes));
+    const __m256i spaces = _mm256_broadcastsi128_si256(spaces_by_low_nibble());
+    return _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(spaces, bytes));
 }
 
-/* The bits that start a run of more than STONE_BYTES. */
-static uint64_t overlong(uint64_t bits)
-{
-    uint64_t run = bits & bits >> 1;
-    run &= run >> 2;
-    run &= run >> 4;
-    run &= run >> 8;
-    return run & bits >> STONE_BYTES;
-}
-
-AVX2 static struct block classify(const char *at)
+AVX2 static ALWAYS_INLINE struct classes classify(const char *at)
 {
     const __m256i low = _mm256_loadu_si256((const void *)at);
     const __m256i high = _mm256_loadu_si256((const void *)(at + 32));
-    const uint64_t digits = mask_of(are_digits(low), are_digits(high));
-    const uint64_t zeros = bytes_equal(low, high, '0');
-    const uint64_t commas = bytes_equal(low, high, ',');
-    const uint64_t gaps = commas | mask_of(are_spaces(low), are_spaces(high));
-
-    /* Encoders of floats write 3 as "3.0"; such an ending counts as blank. */
-    const uint64_t point_zero = bytes_equal(low, high, '.') & digits << 1 & zeros >> 1 & gaps >> 2;
-    const uint64_t stones = ~(gaps | point_zero | point_zero << 1);
-    const uint64_t starts = stones & ~(stones << 1);
-    const uint64_t signs = bytes_equal(low, high, '-') & starts & digits >> 1;
-
-    /* Where starts and commas alternate, subtracting fills the bits from each start to its comma.
-     */
-    const uint64_t start_to_comma = commas - starts;
-    const uint64_t out_of_turn = (starts & ~start_to_comma) | (commas & start_to_comma);
-    const uint64_t leading_zeros = zeros & ~(digits << 1) & digits >> 1;
-    const uint64_t unusual =
-        (stones & ~(digits | signs)) | out_of_turn | leading_zeros | overlong(stones);
-
-    return (struct block){.commas = commas,
-                          .plain_commas = commas & ~unusual & (unusual - 1),
-                          .starts = starts,
-                          .ends = ~stones & stones << 1};
+    return (struct classes){.digits = mask_of(are_digits(low), are_digits(high)),
+                            .spaces = mask_of(are_spaces(low), are_spaces(high)),
+                            .zeros = bytes_equal(low, high, '0'),
+                            .commas = bytes_equal(low, high, ','),
+                            .points = bytes_equal(low, high, '.'),
+                            .minuses = bytes_equal(low, high, '-')};
 }
 
 /* One stone's text, and the shuffle that moves it to the end of its lane behind zeros. */
@@ -140,32 +91,16 @@ AVX2 static __m256i next_four_stones(const char *at, struct block *block)
     return _mm256_sub_epi64(_mm256_xor_si256(magnitudes, negative), negative);
 }
 
+AVX2 static ALWAYS_INLINE void convert(const char *at, struct block block, int64_t *out)
+{
+    while (block.starts) {
+        _mm256_storeu_si256((void *)out, next_four_stones(at, &block));
+        out += 4;
+    }
+}
+
 AVX2 enum row_status row_read_avx2(struct row_cursor *row)
 {
-    struct row_cursor here = *row;
-    while (here.end - here.at >= BLOCK_BYTES + STONE_BYTES &&
-           here.out_end - here.out > BLOCK_STONES) {
-        struct block block = classify(here.at);
-        if (!block.plain_commas) {
-            struct row_cursor slow = here;
-            slow.out_end = here.out + __builtin_popcountll(block.commas) / 2 + 1;
-            const enum row_status status = row_read_portable(&slow);
-            row->at = here.at = slow.at;
-            row->out = here.out = slow.out;
-            if (status != ROW_PAUSED)
-                return status;
-            continue;
-        }
-        const int count = __builtin_popcountll(block.plain_commas);
-        const unsigned length = BLOCK_BYTES - (unsigned)__builtin_clzll(block.plain_commas);
-        block.starts = _bzhi_u64(block.starts, length);
-        block.ends = _bzhi_u64(block.ends, length);
-        for (int i = 0; i < count; i += 4)
-            _mm256_storeu_si256((void *)(here.out + i), next_four_stones(here.at, &block));
-        here.at += length;
-        here.out += count;
-    }
-    *row = here;
-    return row_read_portable(row);
+    return read_blocks(row, classify, convert);
 }
 #endif

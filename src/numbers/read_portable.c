@@ -7,8 +7,6 @@
 #include <stddef.h>
 #include <string.h>
 
-#define ALWAYS_INLINE __attribute__((always_inline)) inline
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -22,16 +20,28 @@ static uint64_t join_digits(uint64_t word)
     return word * (10000 * UINT64_C(0x100000000) + 1) >> 32;
 }
 
+/* Eight bytes of text, in which each digit has become its value. */
+static uint64_t load_digits(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return le64toh(word) ^ EACH_BYTE('0');
+}
+
+/* Sets the top bit of the first byte that is no digit, and of none before it. */
+static uint64_t mark_others(uint64_t word)
+{
+    return ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
+}
+
 /*
  * Appends a run of digits to *value, which wraps past 19 of them, and returns the run's end.
  * Taking a word at a time spares the branch on each number's length that a byte loop mispredicts.
  */
 static ALWAYS_INLINE const char *append_digits(const char *at, const char *end, uint64_t *value)
 {
-    for (uint64_t word; end - at >= 8; at += 8) {
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word) ^ EACH_BYTE('0');
-        const uint64_t others = ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
+    for (; end - at >= 8; at += 8) {
+        const uint64_t word = load_digits(at), others = mark_others(word);
         if (others) {
             const unsigned length = (unsigned)__builtin_ctzll(others) / 8;
             *value = *value * powers_of_ten[length] + join_digits(word << 8 << (56 - 8 * length));
@@ -39,56 +49,84 @@ static ALWAYS_INLINE const char *append_digits(const char *at, const char *end, 
         }
         *value = *value * powers_of_ten[8] + join_digits(word);
     }
-    for (; at < end && is_digit(*at); at++)
+    for (; is_digit(*at); at++)
         *value = *value * 10 + (uint64_t)(*at - '0');
     return at;
 }
 
+/*
+ * The same for the digits that start a number, behind its sign if it has one. Finding their end
+ * without regard to the first byte lets the CPU start on the next stone before it knows the sign.
+ */
+static ALWAYS_INLINE const char *read_first_digits(const char *at, const char *end, bool negative,
+                                                   uint64_t *value)
+{
+    *value = 0;
+    if (end - at < 8)
+        return append_digits(at + negative, end, value);
+    const uint64_t word = load_digits(at), others = mark_others(word) & ~UINT64_C(0xFF);
+    const uint64_t digits = word - negative * (uint64_t)('-' ^ '0');
+    if (!others) {
+        *value = join_digits(digits);
+        return append_digits(at + 8, end, value);
+    }
+    const unsigned mark = (unsigned)__builtin_ctzll(others); /* 8 * length + 7 */
+    *value = join_digits(digits << (71 - mark));
+    return at + mark / 8;
+}
+
 /* Adds the exponent that follows an 'e' to *scale. NULL if it has no digits. */
-static const char *add_exponent(const char *at, const char *end, int64_t *scale)
+static ALWAYS_INLINE const char *add_exponent(const char *at, int64_t *scale)
 {
     /* More than any text has digits, so an exponent held here gives the same verdict. */
     const int64_t ceiling = INT64_MAX / 100;
-    const bool negative = at < end && *at == '-';
-    at += negative || (at < end && *at == '+');
-    const char *first = at;
-    int64_t exponent = 0;
-    for (; at < end && is_digit(*at); at++)
+    const bool negative = *at == '-';
+    if (negative || *at == '+')
+        at++;
+    if (!is_digit(*at))
+        return NULL;
+    int64_t exponent = *at++ - '0';
+    for (; is_digit(*at); at++)
         exponent = exponent < ceiling ? exponent * 10 + (*at - '0') : exponent;
     *scale += negative ? -exponent : exponent;
-    return at == first ? NULL : at;
+    return at;
 }
 
+/* A number's magnitude: `digits` times ten to the power `scale`. */
+struct decimal {
+    uint64_t digits;
+    int64_t scale;
+};
+
 /* Reads again digits that were too many for a word, leaving out the zeros at either end. */
-static bool reread_without_zeros(const char *first, const char *last, uint64_t *value,
-                                 int64_t *scale)
+static struct decimal reread_without_zeros(const char *first, const char *last, int64_t scale)
 {
     while (first < last && (*first == '0' || *first == '.'))
         first++;
     for (; first < last && (last[-1] == '0' || last[-1] == '.'); last--)
-        *scale += last[-1] == '0';
-    *value = 0;
-    for (int digits = 0; first < last; first++) {
+        scale += last[-1] == '0';
+    uint64_t digits = 0;
+    for (int count = 0; first < last; first++) {
         if (*first == '.')
             continue;
-        if (++digits > INT64_DIGITS)
-            return false;
-        *value = *value * 10 + (uint64_t)(*first - '0');
+        if (++count > INT64_DIGITS) /* stands in for them: too big, and not a multiple of ten */
+            return (struct decimal){UINT64_MAX, scale};
+        digits = digits * 10 + (uint64_t)(*first - '0');
     }
-    return true;
+    return (struct decimal){digits, scale};
 }
 
-/* Multiplies *value by ten to the power `scale`. */
-static enum stone_verdict apply_scale(uint64_t *value, int64_t scale)
+static ALWAYS_INLINE enum stone_verdict make_whole(struct decimal number, uint64_t *value)
 {
-    if (*value == 0)
-        return STONE_OK;
-    if (scale < 0) {
-        if (scale < -INT64_DIGITS || *value % powers_of_ten[-scale] != 0)
+    if (number.scale < -INT64_DIGITS || number.scale > INT64_DIGITS) {
+        *value = 0;
+        if (number.digits)
+            return number.scale < 0 ? STONE_FRACTION : STONE_TOO_BIG;
+    } else if (number.scale < 0) {
+        *value = number.digits / powers_of_ten[-number.scale];
+        if (number.digits % powers_of_ten[-number.scale])
             return STONE_FRACTION;
-        *value /= powers_of_ten[-scale];
-    } else if (scale > INT64_DIGITS ||
-               __builtin_mul_overflow(*value, powers_of_ten[scale], value)) {
+    } else if (__builtin_mul_overflow(number.digits, powers_of_ten[number.scale], value)) {
         return STONE_TOO_BIG;
     }
     return *value > INT64_MAX ? STONE_TOO_BIG : STONE_OK;
@@ -98,42 +136,45 @@ static enum stone_verdict apply_scale(uint64_t *value, int64_t scale)
 static ALWAYS_INLINE enum stone_verdict finish_decimal(const char *first, const char **at,
                                                        const char *end, uint64_t *value)
 {
+    struct decimal number = {*value, 0};
     const char *last = *at;
-    ptrdiff_t digits = last - first;
-    int64_t scale = 0;
-    if (last < end && *last == '.') {
+    if (*last == '.') {
         const char *fraction = last + 1;
-        last = append_digits(fraction, end, value);
-        if (last == fraction)
+        if (!is_digit(*fraction))
             return STONE_MALFORMED;
-        digits += last - fraction;
-        scale = fraction - last;
+        for (last = fraction; *last == '0';)
+            last++;
+        if (!is_digit(*last) && (*last | 0x20) != 'e' && *at - first < INT64_DIGITS) {
+            *at = last; /* like 3.00: nothing to scale */
+            return STONE_OK;
+        }
+        last = append_digits(fraction, end, &number.digits);
+        number.scale = fraction - last;
     }
-    const bool has_exponent = last < end && (*last == 'e' || *last == 'E');
-    *at = has_exponent ? add_exponent(last + 1, end, &scale) : last;
+    *at = (*last | 0x20) == 'e' ? add_exponent(last + 1, &number.scale) : last;
     if (!*at)
         return STONE_MALFORMED;
-    if (digits > INT64_DIGITS && !reread_without_zeros(first, last, value, &scale))
-        return scale < 0 ? STONE_FRACTION : STONE_TOO_BIG;
-    return apply_scale(value, scale);
+    if (last - first > INT64_DIGITS)
+        number = reread_without_zeros(first, last, number.scale);
+    return make_whole(number, value);
 }
 
 static ALWAYS_INLINE enum stone_verdict read_one(const char **at, const char *end, int64_t *stone)
 {
-    const bool negative = *at < end && **at == '-';
+    const bool negative = **at == '-';
     const char *first = *at + negative;
-    uint64_t value = 0;
-    const char *next = append_digits(first, end, &value);
-    if (next == first || ((*first == '0') & (next - first > 1)))
+    if (*first == '0' ? is_digit(first[1]) : !is_digit(*first))
         return STONE_MALFORMED;
 
+    uint64_t value;
+    const char *next = read_first_digits(*at, end, negative, &value);
     enum stone_verdict verdict = STONE_OK;
-    if (next - first >= INT64_DIGITS || (next < end && (*next == '.' || (*next | 0x20) == 'e')))
+    /* A comma, the usual case, is ruled out by the first comparison. */
+    if ((*next > ',' && *next != ']') || next - first >= INT64_DIGITS)
         verdict = finish_decimal(first, &next, end, &value);
-    if (verdict == STONE_OK)
-        *stone = (int64_t)value * (1 - 2 * negative);
     if (verdict != STONE_MALFORMED)
         *at = next;
+    *stone = (int64_t)((value ^ -(uint64_t)negative) + negative);
     return verdict;
 }
 
@@ -144,20 +185,24 @@ enum stone_verdict stone_read(const char **at, const char *end, int64_t *stone)
 
 enum row_status row_read_portable(struct row_cursor *row)
 {
-    const char *at = row->at;
-    const char *const end = row->end;
-    int64_t *out = row->out;
+    const char *at = row->at, *const end = row->end;
+    int64_t *out = row->out, *const out_end = row->out_end;
     enum row_status status = ROW_PAUSED;
 
-    while (status == ROW_PAUSED && out < row->out_end && (at = skip_json_space(at, end)) < end) {
-        const char *next = at;
-        if (read_one(&next, end, out) != STONE_OK || (next = skip_json_space(next, end)) == end ||
-            (*next != ',' && *next != ']')) {
-            status = ROW_STOPPED;
+    while (at < end && out < out_end) {
+        const char *next = at = skip_json_space(at);
+        if (read_one(&next, end, out) != STONE_OK) {
+            status = at == end ? ROW_PAUSED : ROW_STOPPED;
             break;
         }
-        if (*next == ']')
-            status = ROW_CLOSED;
+        if (*next != ',' && *(next = skip_json_space(next)) != ',') {
+            status = *next == ']' ? ROW_CLOSED : ROW_STOPPED;
+            if (status == ROW_CLOSED) {
+                at = next + 1;
+                out++;
+            }
+            break;
+        }
         at = next + 1;
         out++;
     }

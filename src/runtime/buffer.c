@@ -1,104 +1,90 @@
 /*
  * Only the smallest buffers come from malloc, whose free space stays resident and would let the
- * process outgrow the budget. The rest are mappings: middling ones are reused, since faulting a
- * page in costs more than filling it with stones, and large ones get huge pages for the same
- * reason.
+ * process outgrow the budget. The rest are mappings, which grow without a copy. Faulting a page in
+ * costs more than filling it with stones, so middling buffers are reused slabs, and large ones get
+ * huge pages.
  */
 #include "runtime/buffer.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #define SMALLEST_BYTES ((size_t)512)
-#define MAPPED_BYTES (32 * KIB)
+#define MALLOC_BYTES (32 * KIB)
+#define SLAB_BYTES MIB
 #define HUGE_PAGE_BYTES (2 * MIB)
 
-struct spare {
-    struct spare *next;
-};
+static _Thread_local void *spares; /* each slab starts with a pointer to the next */
+static atomic_size_t spare_bytes;  /* of all threads; at most a sixteenth of the budget */
 
-/* One list for each power of two from MAPPED_BYTES up to, but not with, HUGE_PAGE_BYTES. */
-static _Thread_local struct spare *spares[6];
-static atomic_size_t spare_bytes; /* of all threads; at most a sixteenth of the budget */
-
-static struct spare **spares_of(size_t capacity)
+static void *take_spare(void)
 {
-    return &spares[__builtin_ctzll(capacity / MAPPED_BYTES)];
+    void **slab = spares;
+    if (slab) {
+        spares = *slab;
+        atomic_fetch_sub(&spare_bytes, SLAB_BYTES);
+    }
+    return slab;
 }
 
-static void *take_spare(size_t capacity)
+static bool keep_spare(void **slab)
 {
-    struct spare *spare = capacity < HUGE_PAGE_BYTES ? *spares_of(capacity) : NULL;
-    if (spare) {
-        *spares_of(capacity) = spare->next;
-        atomic_fetch_sub(&spare_bytes, capacity);
-    }
-    return spare;
-}
-
-static bool keep_spare(struct spare *spare, size_t capacity)
-{
-    if (capacity >= HUGE_PAGE_BYTES)
-        return false;
-    if (atomic_fetch_add(&spare_bytes, capacity) + capacity > budget_limit() / 16) {
-        atomic_fetch_sub(&spare_bytes, capacity);
+    if (atomic_fetch_add(&spare_bytes, SLAB_BYTES) + SLAB_BYTES > budget_limit() / 16) {
+        atomic_fetch_sub(&spare_bytes, SLAB_BYTES);
         return false;
     }
-    spare->next = *spares_of(capacity);
-    *spares_of(capacity) = spare;
+    *slab = spares;
+    spares = slab;
     return true;
 }
 
 void buffer_drop_spares(void)
 {
-    for (size_t capacity = MAPPED_BYTES; capacity < HUGE_PAGE_BYTES; capacity *= 2)
-        for (void *spare; (spare = take_spare(capacity));)
-            munmap(spare, capacity);
-}
-
-static void *allocate(size_t capacity)
-{
-    if (capacity < MAPPED_BYTES)
-        return malloc(capacity);
-    void *data = take_spare(capacity);
-    if (data)
-        return data;
-    data = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (data == MAP_FAILED)
-        return NULL;
-    if (capacity >= HUGE_PAGE_BYTES)
-        madvise(data, capacity, MADV_HUGEPAGE);
-    return data;
+    while (spares)
+        munmap(take_spare(), SLAB_BYTES);
 }
 
 void buffer_free(struct buffer *buffer)
 {
     if (!buffer->data)
         return;
-    if (buffer->capacity < MAPPED_BYTES)
+    if (buffer->capacity <= MALLOC_BYTES)
         free(buffer->data);
-    else if (!keep_spare(buffer->data, buffer->capacity))
+    else if (buffer->capacity != SLAB_BYTES || !keep_spare(buffer->data))
         munmap(buffer->data, buffer->capacity);
     budget_give_back(buffer->account, buffer->capacity);
     *buffer = (struct buffer){.account = buffer->account};
 }
 
-/* Doubles up to a huge page. Beyond, growing copies nothing, so a thirty-second more will do. */
 static size_t capacity_for(size_t needed)
 {
     if (needed > HUGE_PAGE_BYTES)
-        return (needed + needed / 32 + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+        return roundup(needed + needed / 32, HUGE_PAGE_BYTES);
+    /* A slab may be far more than is needed, so it is only for when memory is plentiful. */
+    if (needed > MALLOC_BYTES && needed <= SLAB_BYTES && budget_used() + SLAB_BYTES <= budget_limit() / 4)
+        return SLAB_BYTES;
     size_t capacity = SMALLEST_BYTES;
     while (capacity < needed)
         capacity *= 2;
     return capacity;
 }
 
+static void *allocate(size_t capacity)
+{
+    if (capacity <= MALLOC_BYTES)
+        return malloc(capacity);
+    if (capacity == SLAB_BYTES && spares)
+        return take_spare();
+    return mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
 bool buffer_grow(struct buffer *buffer, size_t needed)
 {
     const size_t capacity = capacity_for(needed);
-    const bool remap = buffer->capacity >= HUGE_PAGE_BYTES;
+    /* A slab is copied out of, so that it can be reused and huge pages can start afresh. */
+    const bool remap = buffer->capacity > MALLOC_BYTES && buffer->capacity != SLAB_BYTES;
     const size_t charge = remap ? capacity - buffer->capacity : capacity;
     if (!budget_take(buffer->account, charge))
         return false;
@@ -109,6 +95,8 @@ bool buffer_grow(struct buffer *buffer, size_t needed)
         budget_give_back(buffer->account, charge);
         return false;
     }
+    if (capacity >= HUGE_PAGE_BYTES)
+        madvise(data, capacity, MADV_HUGEPAGE);
     const size_t length = buffer->length;
     if (!remap && buffer->data) {
         memcpy(data, buffer->data, length);

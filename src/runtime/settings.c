@@ -55,7 +55,7 @@ static const struct setting table[] = {
     {"access-log", "STONEGAME_ACCESS_LOG", "off", SWITCH, FIELD(access_log), 0, 0, "on or off",
      "log one line for each request"},
     {"kernel", "STONEGAME_KERNEL", "auto", TEXT, FIELD(kernel), 0, 0, "a name",
-     "number reader: auto, avx2 or portable"},
+     "number reader: auto, avx512, avx2 or portable"},
 };
 
 enum { SETTING_COUNT = sizeof table / sizeof *table };

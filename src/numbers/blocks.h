@@ -1,0 +1,113 @@
+/*
+ * What the vector kernels share. They read a row in blocks of 64 bytes, each starting just after a
+ * comma, so that no state passes from one to the next. A kernel turns the bytes into bit masks, the
+ * grammar is checked here on the masks, and the kernel converts the stones. A block that holds
+ * anything unusual goes to the portable kernel instead.
+ */
+#ifndef NUMBERS_BLOCKS_H
+#define NUMBERS_BLOCKS_H
+
+#include "digits.h"
+#include "kernels.h"
+
+#include <immintrin.h>
+#include <stddef.h>
+#include <sys/param.h>
+
+enum {
+    BLOCK_BYTES = 64,
+    BLOCK_STONES = BLOCK_BYTES / 2, /* a digit and a comma each */
+    STONE_BYTES = 16,               /* the longest stone that is not unusual, with its sign */
+};
+
+/* In every mask, bit i stands for byte i of the block. */
+struct classes {
+    uint64_t digits, spaces, zeros, commas, points, minuses;
+};
+
+struct block {
+    uint64_t starts;  /* the first byte of each stone */
+    uint64_t ends;    /* the byte after its last digit */
+    uint64_t signs;   /* the starts that are a minus */
+    uint64_t wide;    /* some bit of each stone that is longer than 8 bytes */
+    uint64_t unusual; /* the first such bit is where the text stops being plain stones */
+};
+
+/* Shuffled by some bytes, this gives back just those that are JSON's spaces. */
+static inline __m128i spaces_by_low_nibble(void)
+{
+    return _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0);
+}
+
+static ALWAYS_INLINE struct block find_stones(struct classes is)
+{
+    /* Encoders of floats write 3 as "3.0"; such an ending counts as blank. */
+    uint64_t gaps = is.commas | is.spaces;
+    if (is.points) {
+        const uint64_t point_zero = is.points & is.digits << 1 & is.zeros >> 1 & gaps >> 2;
+        gaps |= point_zero | point_zero << 1;
+    }
+    const uint64_t stones = ~gaps;
+    const uint64_t starts = stones & ~(stones << 1);
+    const uint64_t signs = is.minuses & starts & is.digits >> 1;
+
+    /* If starts and commas alternate, subtracting fills the bits from each start to its comma. */
+    const uint64_t start_to_comma = is.commas - starts;
+    const uint64_t out_of_turn = (starts & ~start_to_comma) | (is.commas & start_to_comma);
+    const uint64_t leading_zeros = is.zeros & ~(is.digits << 1) & is.digits >> 1;
+    const uint64_t strays = stones & ~(is.digits | signs);
+
+    const uint64_t runs_of_2 = stones & stones >> 1, runs_of_4 = runs_of_2 & runs_of_2 >> 2;
+    const uint64_t runs_of_9 = runs_of_4 & runs_of_4 >> 4 & stones >> 8;
+    const uint64_t runs_of_17 = runs_of_9 & runs_of_9 >> 8;
+
+    return (struct block){starts, gaps & stones << 1, signs, runs_of_9,
+                          strays | out_of_turn | leading_zeros | runs_of_17};
+}
+
+typedef struct classes classify_block(const char *at);
+/* May read STONE_BYTES past the block, and write BLOCK_STONES stones. */
+typedef void convert_block(const char *at, struct block block, int64_t *out);
+
+/* Returns how many stones the portable kernel should read before it is worth trying again. */
+static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row, classify_block *classify,
+                                                 convert_block *convert)
+{
+    struct row_cursor here = *row;
+    ptrdiff_t unusual_stones = PTRDIFF_MAX;
+    while (here.end - here.at >= BLOCK_BYTES + STONE_BYTES && here.out_end - here.out > BLOCK_STONES) {
+        const struct classes classes = classify(here.at);
+        struct block block = find_stones(classes);
+        const int count = __builtin_popcountll(classes.commas);
+        const int after_last_comma = __builtin_clzll(classes.commas | 1);
+        const uint64_t complete = UINT64_MAX >> after_last_comma;
+        if (count == 0 || (block.unusual & complete)) {
+            /* A block that is full of oddities is likely to have more like it behind it. */
+            unusual_stones = __builtin_popcountll(block.unusual) > count / 2 ? 8 * count + 1 : count + 1;
+            break;
+        }
+        block.starts &= complete;
+        block.ends &= complete;
+        convert(here.at, block, here.out);
+        here.at += BLOCK_BYTES - after_last_comma;
+        here.out += count;
+    }
+    *row = here;
+    return unusual_stones;
+}
+
+static ALWAYS_INLINE enum row_status read_blocks(struct row_cursor *row, classify_block *classify,
+                                                 convert_block *convert)
+{
+    int64_t *const out_end = row->out_end;
+    enum row_status status;
+    do {
+        const ptrdiff_t stones = read_plain_blocks(row, classify, convert);
+        row->out_end = row->out + MIN(stones, out_end - row->out);
+        status = row_read_portable(row);
+        row->out_end = out_end;
+    } while (status == ROW_PAUSED && row->at < row->end && row->out < out_end);
+    return status;
+}
+
+#endif

@@ -1,0 +1,28 @@
+# The benchmark and its peers.
+
+BENCH := $(BUILD)/bench
+PEERS := $(addprefix $(BENCH)/peer_,sink cjson simdjson)
+PEER_OBJECTS := $(BUILD)/tests/bench/peer_server.o $(BUILD)/src/game/solver.o
+# A prefix that holds simdjson 4. Distributions ship older ones, so conda-forge's is fetched.
+SIMDJSON ?= $(abspath $(BENCH))/simdjson
+SIMDJSON_FLAGS = -std=c++20 -Iinclude -isystem $(SIMDJSON)/include -Wall -Wextra -Wconversion
+
+.PHONY: bench peers
+.SECONDARY: $(PEER_OBJECTS)
+
+bench: $(PROGRAM) peers ## Compare with the peers (needs wrk, Node, g++); ONLY=pattern picks cases
+	STONEGAME=$(PROGRAM) node tests/bench/bench.mjs $(BENCH) '$(ONLY)'
+
+peers: $(PEERS)
+
+$(BENCH)/peer_%: $(BUILD)/tests/bench/peer_%.o $(PEER_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BENCH)/peer_simdjson: tests/bench/peer_simdjson.cpp $(PEER_OBJECTS) | $(SIMDJSON)/include/simdjson.h
+	@mkdir -p $(@D)
+	$(CXX) $(SIMDJSON_FLAGS) -O3 -march=native -DNDEBUG -o $@ $^ $(LIBRARIES) \
+	  $(SIMDJSON)/lib/libsimdjson.so -Wl,-rpath,$(SIMDJSON)/lib
+
+$(SIMDJSON)/include/simdjson.h:
+	micromamba create -qy -p $(SIMDJSON) -c conda-forge 'simdjson>=4'
