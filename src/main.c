@@ -12,11 +12,11 @@ static int serve(struct settings *settings)
 {
     const struct kernel *kernel = kernel_find(settings->kernel);
     if (!kernel) {
-        log_error(
-            "bad setting",
-            "--kernel (STONEGAME_KERNEL) takes auto, portable or, on a CPU that has it, avx2 or avx512; "
-            "not '%s'",
-            settings->kernel);
+        log_error("bad setting",
+                  "--kernel (STONEGAME_KERNEL) takes auto, portable or, on a CPU that has it, avx2 "
+                  "or avx512; "
+                  "not '%s'",
+                  settings->kernel);
         return EXIT_BAD_SETTING;
     }
     settings_fit_machine(settings);

@@ -1,6 +1,6 @@
 /*
- * Stones from JSON text, exactly. The text must end in a comma, or have a NUL at `end`, which spares
- * a check on every byte. Nothing here allocates, keeps state or reads any further.
+ * Stones from JSON text, exactly. The text must end in a comma, or have a NUL at `end`, which
+ * spares a check on every byte. Nothing here allocates, keeps state or reads any further.
  */
 #ifndef NUMBERS_READ_H
 #define NUMBERS_READ_H

@@ -20,8 +20,8 @@ bool buffer_grow(struct buffer *buffer, size_t needed);
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);
 
-/* Each thread keeps some freed memory for its next requests. This returns it to the system. */
-void buffer_drop_spares(void);
+/* A thread keeps some freed memory. This gives it up if none was used since the last call. */
+void buffer_drop_idle_spares(void);
 
 /* Makes room for `extra` more bytes, one at least, and returns where they go, or NULL. */
 static inline void *buffer_reserve(struct buffer *buffer, size_t extra)

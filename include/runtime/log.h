@@ -19,6 +19,10 @@ __attribute__((format(printf, 3, 4))) void log_event(const char *level, const ch
 /* An event whose one member is `detail`, printed as plain text. */
 __attribute__((format(printf, 2, 3))) void log_error(const char *message, const char *detail, ...);
 
+/* From now on, this thread gathers its lines until log_flush, to write many at once. */
+void log_hold(void);
+void log_flush(void);
+
 /* For trouble that clients can repeat at will: at most one line in ten seconds. */
 void log_warning_rarely(const char *message, const char *detail);
 

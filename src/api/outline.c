@@ -51,7 +51,8 @@ static bool out_of_memory(const struct scan *scan)
     return refuse_for_memory(scan->problem, scan->outline->text.account);
 }
 
-__attribute__((always_inline)) static inline bool emit(struct scan *scan, const char *token, size_t length)
+__attribute__((always_inline)) static inline bool emit(struct scan *scan, const char *token,
+                                                       size_t length)
 {
     struct outline *outline = scan->outline;
     const struct origin origin = {outline->text.length, body_offset(scan)};
@@ -169,7 +170,8 @@ static bool read_tokens(struct scan *scan)
         !memcmp(scan->at, byte_order_mark, 3))
         scan->at += 3;
 
-    while (!outline->cut && scan->at < scan->end && (scan->at = skip_json_space(scan->at)) < scan->end) {
+    while (!outline->cut && scan->at < scan->end &&
+           (scan->at = skip_json_space(scan->at)) < scan->end) {
         if (outline->in_row) {
             if (!read_stones(scan))
                 return false;
@@ -191,7 +193,8 @@ static bool read_tokens(struct scan *scan)
     return true;
 }
 
-static bool keep_pending(struct outline *outline, const char *start, const char *end, struct problem *problem)
+static bool keep_pending(struct outline *outline, const char *start, const char *end,
+                         struct problem *problem)
 {
     const size_t length = (size_t)(end - start);
     char *out = buffer_reserve(&outline->pending, length + 1);
@@ -204,7 +207,8 @@ static bool keep_pending(struct outline *outline, const char *start, const char 
 }
 
 /* Reads what is pending and then start..end. Only a string that has not ended stays pending. */
-static bool read_text(struct outline *outline, const char *start, const char *end, struct problem *problem)
+static bool read_text(struct outline *outline, const char *start, const char *end,
+                      struct problem *problem)
 {
     if (outline->pending.length > 0) {
         if (!keep_pending(outline, start, end, problem))
@@ -224,9 +228,11 @@ static bool read_text(struct outline *outline, const char *start, const char *en
  * Only a string can hold a comma, so stopping after one never splits a number or word. The text up
  * to the first comma completes what is pending, and the bulk is then read where it lies.
  */
-bool outline_feed(struct outline *outline, const char *piece, size_t length, struct problem *problem)
+bool outline_feed(struct outline *outline, const char *piece, size_t length,
+                  struct problem *problem)
 {
-    const char *first = memchr(piece, ',', length), *last = first ? memrchr(piece, ',', length) : NULL;
+    const char *first = memchr(piece, ',', length),
+               *last = first ? memrchr(piece, ',', length) : NULL;
     if (first && !(read_text(outline, piece, first + 1, problem) &&
                    read_text(outline, first + 1, last + 1, problem)))
         return false;

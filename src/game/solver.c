@@ -11,9 +11,9 @@
 
 /* What is known at pile i. Zeros at the end make taking too many the same as taking all. */
 struct state {
-    int64_t best;      /* best[i] */
-    int64_t next;      /* best[i+1] */
-    int64_t next_two;  /* min(best[i+1], best[i+2]), worked out early so that no step waits for it */
+    int64_t best;     /* best[i] */
+    int64_t next;     /* best[i+1] */
+    int64_t next_two; /* min(best[i+1], best[i+2]), worked out early so that no step waits for it */
     int64_t suffix_sum;
     uint64_t magnitudes;
 };
@@ -24,10 +24,10 @@ static int64_t smaller(int64_t a, int64_t b)
 }
 
 /* Moves the state back to pile i. Inlined, so that passing NULL leaves that output's code out. */
-__attribute__((always_inline)) static inline bool step(struct state *state, const int64_t *stones, size_t i,
-                              int64_t *table, uint8_t *takes)
+__attribute__((always_inline)) static inline bool step(struct state *state, const int64_t *stones,
+                                                       size_t i, int64_t *table, uint8_t *takes)
 {
-    const int64_t stone = stones[i], negated = (int64_t)-(uint64_t)stone;
+    const int64_t stone = stones[i], negated = (int64_t) - (uint64_t)stone;
     state->magnitudes += (uint64_t)(negated < 0 ? stone : negated);
     if (state->magnitudes > INT64_MAX)
         return false;

@@ -15,7 +15,7 @@
 #define SWEEP_NS (250 * MILLISECOND_NS)
 #define STOPPING_SWEEP_NS (10 * MILLISECOND_NS)
 
-enum { SWEEPS_PER_TIDYING = 4 };
+enum { SWEEPS_PER_TIDYING = 8 };
 
 /* Returns false once the inbox is closed and empty. */
 static bool adopt_sockets(struct worker *worker)
@@ -48,6 +48,7 @@ static void *run(void *context)
         {.fd = MHD_get_daemon_info(all->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
          .events = POLLIN},
     };
+    log_hold();
     bool stopping = false;
     int64_t now_ns = clock_now_ns(), sweep_ns = now_ns, give_up_ns = INT64_MAX;
 
@@ -63,17 +64,18 @@ static void *run(void *context)
          */
         now_ns = clock_now_ns();
         MHD_run(all->daemon);
+        log_flush();
         if (now_ns >= sweep_ns) {
             connections_sweep(all, stopping, now_ns);
             if (++sweeps % SWEEPS_PER_TIDYING == 0)
-                buffer_drop_spares();
+                buffer_drop_idle_spares();
             sweep_ns = now_ns + (stopping ? STOPPING_SWEEP_NS : SWEEP_NS);
         }
     }
     if (!LIST_EMPTY(&all->list))
         log_event("warn", "drain timed out", "\"connections\":%zu", worker_load(worker));
     connections_close(all);
-    buffer_drop_spares();
+    log_flush();
     return NULL;
 }
 

@@ -14,6 +14,8 @@
 #include <stddef.h>
 #include <sys/param.h>
 
+#define BITS __attribute__((target("bmi,bmi2,lzcnt,popcnt")))
+
 enum {
     BLOCK_BYTES = 64,
     BLOCK_STONES = BLOCK_BYTES / 2, /* a digit and a comma each */
@@ -39,7 +41,7 @@ static inline __m128i spaces_by_low_nibble(void)
     return _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0);
 }
 
-static ALWAYS_INLINE struct block find_stones(struct classes is)
+BITS static ALWAYS_INLINE struct block find_stones(struct classes is)
 {
     /* Encoders of floats write 3 as "3.0"; such an ending counts as blank. */
     uint64_t gaps = is.commas | is.spaces;
@@ -66,38 +68,41 @@ static ALWAYS_INLINE struct block find_stones(struct classes is)
 }
 
 typedef struct classes classify_block(const char *at);
-/* May read STONE_BYTES past the block, and write BLOCK_STONES stones. */
-typedef void convert_block(const char *at, struct block block, int64_t *out);
+/* Converts the first `count` stones. May read STONE_BYTES past the block, and write BLOCK_STONES.
+ */
+typedef void convert_block(const char *at, struct block block, int64_t *out, ptrdiff_t count);
 
 /* Returns how many stones the portable kernel should read before it is worth trying again. */
-static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row, classify_block *classify,
-                                                 convert_block *convert)
+BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
+                                                      classify_block *classify,
+                                                      convert_block *convert)
 {
-    struct row_cursor here = *row;
-    ptrdiff_t unusual_stones = PTRDIFF_MAX;
-    while (here.end - here.at >= BLOCK_BYTES + STONE_BYTES && here.out_end - here.out > BLOCK_STONES) {
-        const struct classes classes = classify(here.at);
+    if (row->end - row->at < BLOCK_BYTES + STONE_BYTES || row->out_end - row->out < BLOCK_STONES)
+        return PTRDIFF_MAX;
+    const char *at = row->at, *const last_at = row->end - BLOCK_BYTES - STONE_BYTES;
+    int64_t *out = row->out, *const last_out = row->out_end - BLOCK_STONES;
+    ptrdiff_t slow_stones = PTRDIFF_MAX;
+    do {
+        const struct classes classes = classify(at);
         struct block block = find_stones(classes);
-        const int count = __builtin_popcountll(classes.commas);
-        const int after_last_comma = __builtin_clzll(classes.commas | 1);
-        const uint64_t complete = UINT64_MAX >> after_last_comma;
-        if (count == 0 || (block.unusual & complete)) {
+        const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
+        const uint64_t length = BLOCK_BYTES - _lzcnt_u64(classes.commas); /* to the last comma */
+        if (count == 0 || _bzhi_u64(block.unusual, (unsigned)length)) {
             /* A block that is full of oddities is likely to have more like it behind it. */
-            unusual_stones = __builtin_popcountll(block.unusual) > count / 2 ? 8 * count + 1 : count + 1;
+            slow_stones = 1 + count * (__builtin_popcountll(block.unusual) > count / 2 ? 8 : 1);
             break;
         }
-        block.starts &= complete;
-        block.ends &= complete;
-        convert(here.at, block, here.out);
-        here.at += BLOCK_BYTES - after_last_comma;
-        here.out += count;
-    }
-    *row = here;
-    return unusual_stones;
+        convert(at, block, out, count);
+        at += length;
+        out += count;
+    } while (at <= last_at && out <= last_out);
+    row->at = at;
+    row->out = out;
+    return slow_stones;
 }
 
-static ALWAYS_INLINE enum row_status read_blocks(struct row_cursor *row, classify_block *classify,
-                                                 convert_block *convert)
+BITS static ALWAYS_INLINE enum row_status
+read_blocks(struct row_cursor *row, classify_block *classify, convert_block *convert)
 {
     int64_t *const out_end = row->out_end;
     enum row_status status;

@@ -8,7 +8,7 @@
 
 static uint64_t magnitude_of(int64_t number)
 {
-    const int64_t negated = (int64_t)-(uint64_t)number;
+    const int64_t negated = (int64_t) - (uint64_t)number;
     return (uint64_t)(negated < 0 ? number : negated);
 }
 
@@ -24,7 +24,8 @@ __attribute__((constructor)) static void fill_four_digits(void)
 /* The eight digits of a value below 10^8. */
 static inline uint64_t split_digits(uint64_t value)
 {
-    return four_digits[(uint32_t)value / 10000] | (uint64_t)four_digits[(uint32_t)value % 10000] << 32;
+    return four_digits[(uint32_t)value / 10000] | (uint64_t)four_digits[(uint32_t)value % 10000]
+                                                      << 32;
 }
 
 static inline char *put_digits(char *out, uint64_t digits, unsigned skipped)

@@ -49,9 +49,10 @@ struct lane {
 /* Takes the next stone off the block. With none left, it gives an empty lane. */
 AVX2 static struct lane next_lane(const char *at, struct block *block)
 {
-    static const int8_t slide[2 * STONE_BYTES] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
-                                                  -1, -1, -1, -1, -1, 0,  1,  2,  3,  4,  5,
-                                                  6,  7,  8,  9,  10, 11, 12, 13, 14, 15};
+    /* Long enough for the unfinished stone after the last comma, which may have any length. */
+    static const int8_t slide[STONE_BYTES + BLOCK_BYTES + STONE_BYTES] = {
+        -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+        0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15};
     const uint64_t start = _tzcnt_u64(block->starts);
     const uint64_t length = _tzcnt_u64(block->ends) - start;
     block->starts = _blsr_u64(block->starts);
@@ -91,12 +92,11 @@ AVX2 static __m256i next_four_stones(const char *at, struct block *block)
     return _mm256_sub_epi64(_mm256_xor_si256(magnitudes, negative), negative);
 }
 
-AVX2 static ALWAYS_INLINE void convert(const char *at, struct block block, int64_t *out)
+AVX2 static ALWAYS_INLINE void convert(const char *at, struct block block, int64_t *out,
+                                       ptrdiff_t count)
 {
-    while (block.starts) {
-        _mm256_storeu_si256((void *)out, next_four_stones(at, &block));
-        out += 4;
-    }
+    for (ptrdiff_t i = 0; i < count; i += 4)
+        _mm256_storeu_si256((void *)(out + i), next_four_stones(at, &block));
 }
 
 AVX2 enum row_status row_read_avx2(struct row_cursor *row)

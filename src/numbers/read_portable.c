@@ -183,6 +183,17 @@ enum stone_verdict stone_read(const char **at, const char *end, int64_t *stone)
     return read_one(at, end, stone);
 }
 
+/* Takes the indentation of a new line four spaces at a time. */
+static ALWAYS_INLINE const char *skip_gap(const char *at, const char *end)
+{
+    if (*at > ' ')
+        return at;
+    if (*at == '\n')
+        for (at++; end - at >= 4 && memcmp(at, "    ", 4) == 0;)
+            at += 4;
+    return skip_json_space(at);
+}
+
 enum row_status row_read_portable(struct row_cursor *row)
 {
     const char *at = row->at, *const end = row->end;
@@ -190,7 +201,7 @@ enum row_status row_read_portable(struct row_cursor *row)
     enum row_status status = ROW_PAUSED;
 
     while (at < end && out < out_end) {
-        const char *next = at = skip_json_space(at);
+        const char *next = at = skip_gap(at, end);
         if (read_one(&next, end, out) != STONE_OK) {
             status = at == end ? ROW_PAUSED : ROW_STOPPED;
             break;

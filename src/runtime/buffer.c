@@ -17,7 +17,8 @@
 #define HUGE_PAGE_BYTES (2 * MIB)
 
 static _Thread_local void *spares; /* each slab starts with a pointer to the next */
-static atomic_size_t spare_bytes;  /* of all threads; at most a sixteenth of the budget */
+static _Thread_local bool spares_in_demand;
+static atomic_size_t spare_bytes; /* of all threads; at most a sixteenth of the budget */
 
 static void *take_spare(void)
 {
@@ -37,13 +38,15 @@ static bool keep_spare(void **slab)
     }
     *slab = spares;
     spares = slab;
+    spares_in_demand = true;
     return true;
 }
 
-void buffer_drop_spares(void)
+void buffer_drop_idle_spares(void)
 {
-    while (spares)
+    while (spares && !spares_in_demand)
         munmap(take_spare(), SLAB_BYTES);
+    spares_in_demand = false;
 }
 
 void buffer_free(struct buffer *buffer)
@@ -63,7 +66,8 @@ static size_t capacity_for(size_t needed)
     if (needed > HUGE_PAGE_BYTES)
         return roundup(needed + needed / 32, HUGE_PAGE_BYTES);
     /* A slab may be far more than is needed, so it is only for when memory is plentiful. */
-    if (needed > MALLOC_BYTES && needed <= SLAB_BYTES && budget_used() + SLAB_BYTES <= budget_limit() / 4)
+    if (needed > MALLOC_BYTES && needed <= SLAB_BYTES &&
+        budget_used() + SLAB_BYTES <= budget_limit() / 4)
         return SLAB_BYTES;
     size_t capacity = SMALLEST_BYTES;
     while (capacity < needed)

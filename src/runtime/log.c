@@ -23,6 +23,24 @@ const char *log_quote(struct quoted *out, const char *text)
     return out->json;
 }
 
+/* One write of at most PIPE_BUF bytes is never mixed with another thread's. */
+static _Thread_local char held[PIPE_BUF];
+static _Thread_local size_t held_length;
+static _Thread_local bool holding;
+
+void log_hold(void)
+{
+    holding = true;
+}
+
+void log_flush(void)
+{
+    const size_t length = held_length;
+    held_length = 0;
+    if (length && write(STDERR_FILENO, held, length) < 0)
+        return; /* there is nowhere left to say so */
+}
+
 void log_event(const char *level, const char *message, const char *members, ...)
 {
     struct timespec now;
@@ -30,21 +48,23 @@ void log_event(const char *level, const char *message, const char *members, ...)
     clock_gettime(CLOCK_REALTIME, &now);
     gmtime_r(&now.tv_sec, &utc);
 
-    /* One write of at most PIPE_BUF bytes is never mixed with another thread's. */
     char line[PIPE_BUF];
-    size_t length = strftime(line, sizeof line, "{\"time\":\"%FT%T", &utc);
+    size_t length = strftime(line, sizeof line, "{\"time\":\"%Y-%m-%dT%H:%M:%S", &utc);
     length += (size_t)snprintf(line + length, sizeof line - length,
                                ".%03dZ\",\"level\":\"%s\",\"message\":\"%s\",",
                                (int)(now.tv_nsec / MILLISECOND_NS), level, message);
     va_list arguments;
     va_start(arguments, members);
-    vsnprintf(line + length, sizeof line - length - 1, members, arguments);
+    vsnprintf(line + length, sizeof line - length - 2, members, arguments);
     va_end(arguments);
-    length = strlen(line);
-    line[length++] = '}';
-    line[length++] = '\n';
-    if (write(STDERR_FILENO, line, length) < 0)
-        return; /* there is nowhere left to say so */
+    length = (size_t)(stpcpy(strchr(line, '\0'), "}\n") - line);
+
+    if (held_length + length > sizeof held)
+        log_flush();
+    memcpy(held + held_length, line, length);
+    held_length += length;
+    if (!holding)
+        log_flush();
 }
 
 void log_error(const char *message, const char *detail, ...)

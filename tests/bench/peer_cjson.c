@@ -31,10 +31,10 @@ bool peer_answer(const struct bytes *body, bool batch, struct bytes *answer)
     if (!valid || !game_solve(stones, count, NULL, NULL, &best))
         return false;
     const char *loser_or_tie = best.lead < 0 ? "Bob" : "Tie";
-    answer->length = (size_t)sprintf(
-        bytes_reserve(answer, 256),
-        "{\"winner\":\"%s\",\"scoreDifference\":%" PRId64 ",\"scores\":{\"alice\":%" PRId64
-        ",\"bob\":%" PRId64 "}}\n",
-        best.lead > 0 ? "Alice" : loser_or_tie, best.lead, best.alice, best.bob);
+    answer->length =
+        (size_t)sprintf(bytes_reserve(answer, 256),
+                        "{\"winner\":\"%s\",\"scoreDifference\":%" PRId64
+                        ",\"scores\":{\"alice\":%" PRId64 ",\"bob\":%" PRId64 "}}\n",
+                        best.lead > 0 ? "Alice" : loser_or_tie, best.lead, best.alice, best.bob);
     return true;
 }

@@ -44,7 +44,8 @@ static enum MHD_Result on_step(void *unused, struct MHD_Connection *connection, 
     }
     if (*piece_length) {
         if (peer_keeps_body) {
-            memcpy(bytes_reserve(&request->body, *piece_length + PEER_PADDING), piece, *piece_length);
+            memcpy(bytes_reserve(&request->body, *piece_length + PEER_PADDING), piece,
+                   *piece_length);
             request->body.length += *piece_length;
         }
         *piece_length = 0;
@@ -75,8 +76,8 @@ int main(void)
     const struct sockaddr_in loopback = {.sin_family = AF_INET,
                                          .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     struct MHD_Daemon *daemon = MHD_start_daemon(
-        MHD_USE_EPOLL_INTERNAL_THREAD, 0, NULL, NULL, on_step, NULL, MHD_OPTION_SOCK_ADDR, &loopback,
-        MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
+        MHD_USE_EPOLL_INTERNAL_THREAD, 0, NULL, NULL, on_step, NULL, MHD_OPTION_SOCK_ADDR,
+        &loopback, MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
     if (!daemon)
         return EXIT_FAILURE;
     fprintf(stderr, "{\"port\":%u,\"version\":\"%s\"}\n",

@@ -11,7 +11,8 @@ extern "C" {
 #include <string>
 #include <vector>
 
-namespace {
+namespace
+{
 
 namespace json = simdjson::ondemand;
 
@@ -44,7 +45,8 @@ template <typename Number> char *put_list(char *out, const Number *numbers, size
     return put(count ? out - 1 : out, "]");
 }
 
-// Once a stone needs the float parser, the rest go straight to it rather than fail as integers first.
+// Once a stone needs the float parser, the rest go straight to it rather than fail as integers
+// first.
 bool read_row(json::array row, size_t &count)
 {
     int64_t *out = stones.data();
@@ -52,7 +54,8 @@ bool read_row(json::array row, size_t &count)
     for (auto element : row) {
         if (floats || element.get_int64().get(*out) != simdjson::SUCCESS) {
             double value = 0;
-            if (element.get_double().get(value) || value != std::trunc(value) || std::fabs(value) > 0x1p53)
+            if (element.get_double().get(value) || value != std::trunc(value) ||
+                std::fabs(value) > 0x1p53)
                 return false;
             *out = static_cast<int64_t>(value);
             floats = true;
@@ -115,7 +118,8 @@ const bool peer_keeps_body = true;
 
 const char *peer_version()
 {
-    static const std::string version = SIMDJSON_VERSION " (" + simdjson::get_active_implementation()->name() + ")";
+    static const std::string version =
+        SIMDJSON_VERSION " (" + simdjson::get_active_implementation()->name() + ")";
     return version.c_str();
 }
 
@@ -126,7 +130,8 @@ try {
         moves.resize(stones.size());
     }
     json::document document = parser.iterate(body->data, body->length, body->capacity);
-    const bool solved = batch ? answer_batch(document["games"], answer) : answer_game(document, answer);
+    const bool solved =
+        batch ? answer_batch(document["games"], answer) : answer_game(document, answer);
     append(answer, "\n");
     return solved && (batch || document.at_end());
 } catch (const simdjson::simdjson_error &) {
