@@ -124,7 +124,7 @@ static bool read_word(struct token *token, struct problem *problem)
     char word[EXCERPT_SIZE];
     return refuse_at(problem, token->offset, PROBLEM_MALFORMED_JSON, "%s is not JSON; %s",
                      token_excerpt(token, word),
-                     isalpha((uint8_t)*word)
+                     isalpha((uint8_t)*token->start)
                          ? "names take double quotes, which a shell may have removed, and the only "
                            "bare words are true, false and null"
                          : "write numbers like -12, with no plus sign, leading zero, bare point or "

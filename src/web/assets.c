@@ -9,9 +9,29 @@
             "_end:\n.popsection")
 
 EMBED(spec, "openapi.yaml");
+EMBED(page, "src/web/index.html");
+EMBED(style, "src/web/style.css");
+EMBED(icon, "src/web/icon.svg");
+EMBED(app, "src/web/app.js");
+EMBED(game, "src/web/game.js");
+EMBED(draw, "src/web/draw.js");
+EMBED(outcome, "src/web/outcome.js");
+EMBED(table, "src/web/table.js");
+EMBED(play, "src/web/play.js");
+
+#define SCRIPT "text/javascript; charset=utf-8"
 
 static const struct asset assets[] = {
     {"/openapi.yaml", "application/yaml", spec_start, spec_end},
+    {"/", "text/html; charset=utf-8", page_start, page_end},
+    {"/style.css", "text/css; charset=utf-8", style_start, style_end},
+    {"/icon.svg", "image/svg+xml", icon_start, icon_end},
+    {"/app.js", SCRIPT, app_start, app_end},
+    {"/game.js", SCRIPT, game_start, game_end},
+    {"/draw.js", SCRIPT, draw_start, draw_end},
+    {"/outcome.js", SCRIPT, outcome_start, outcome_end},
+    {"/table.js", SCRIPT, table_start, table_end},
+    {"/play.js", SCRIPT, play_start, play_end},
 };
 
 const struct asset *asset_find(const char *path)
