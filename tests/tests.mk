@@ -1,1 +1,83 @@
+# Tests and linters. docs/development.md says what each needs.
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+TESTED_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/http/%,$(OBJECTS)) \
+  $(BUILD)/tests/support/ask.o
+C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
+FORMATTED := $(C_FILES) $(wildcard include/*/*.h src/*/*.h tests/*/*.h tests/*/*.cpp)
+NODE_MODULES := tests/node_modules/.package-lock.json
+NPM_BIN := tests/node_modules/.bin
+PRETTIER := $(NPM_BIN)/prettier --print-width 100 --log-level warn 'src/web/*.{js,css,html}' \
+  'tests/*/*.mjs'
+FUZZ_SECONDS ?= 20
+
+export STONEGAME := $(abspath $(PROGRAM))
+export SANITIZE
+
+.PHONY: test test-unit test-curl test-spec test-browser test-stress test-arm64 test-deploy fuzz \
+  lint lint-c lint-scripts format
+.SECONDARY:
+
+test: test-unit test-curl ## Run the Check and curl suites
+
+test-unit: $(UNIT_TESTS)
+	@status=0; for program in $^; do $$program || status=1; done; exit $$status
+
+test-curl: $(PROGRAM)
+	tests/integration/run.sh '$(ONLY)'
+
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/main.o $(TESTED_OBJECTS)
+	$(LINK) -o $@ $^ $(WRAPS) $(LIBRARIES) $(shell $(PKG_CONFIG) --libs check)
+
+$(BUILD)/tests/unit/test_memory: WRAPS := -Wl,--wrap=malloc,--wrap=mmap,--wrap=mremap
+
+$(NODE_MODULES): tests/package-lock.json
+	cd tests && npm ci --ignore-scripts
+
+test-spec: $(PROGRAM) $(NODE_MODULES) ## Lint the spec, and hold real answers and its examples against it
+	REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true \
+	  $(NPM_BIN)/redocly lint --config tests/spec/redocly.yaml openapi.yaml
+	node --test tests/spec/*.test.mjs
+
+test-browser: $(PROGRAM) $(NODE_MODULES) ## Drive the page in Chromium
+	node --test tests/browser/*.test.mjs
+
+test-stress: $(PROGRAM) ## Overload, soak and restart it; SOAK_SECONDS sets the soak's length
+	node --test-reporter spec --test-name-pattern '$(or $(ONLY),.)' tests/stress/stress.test.mjs
+
+test-arm64: ## Test the solver and number code for aarch64 under qemu
+	tests/arm64.sh $(BUILD)/arm64
+
+test-deploy: ## Build and try the image, the Compose file and the Kubernetes manifests
+	tests/deploy/run.sh
+
+fuzz: ## Fuzz from body to answer for FUZZ_SECONDS (needs clang)
+	$(MAKE) CC=clang BUILD=$(BUILD)/fuzz SANITIZE=address,undefined,fuzzer-no-link $(BUILD)/fuzz/fuzz_body
+	@mkdir -p $(BUILD)/fuzz/corpus
+	$(BUILD)/fuzz/fuzz_body -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -verbosity=0 \
+	  -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus tests/fuzz/seeds
+
+$(BUILD)/fuzz_body: $(BUILD)/tests/fuzz/fuzz_body.o $(TESTED_OBJECTS)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+lint: lint-c lint-scripts ## Run the formatters' checks, the linters and the type check
+
+lint-c: $(C_FILES:%=$(BUILD)/lint/%.ok) $(BUILD)/lint/peer_simdjson.ok
+	clang-format --dry-run -Werror $(FORMATTED)
+
+$(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@
+
+lint-scripts: $(NODE_MODULES)
+	shellcheck --external-sources --check-sourced $(wildcard .ci/run) deploy/*.sh tests/*.sh \
+	  tests/deploy/*.sh tests/integration/run.sh
+	$(PRETTIER) --check
+	$(NPM_BIN)/tsc --project tests/browser/tsconfig.json
+
+format: $(NODE_MODULES) ## Rewrite the code in the project's format
+	clang-format -i $(FORMATTED)
+	$(PRETTIER) --write
+
 include tests/bench/bench.mk
+-include $(wildcard $(BUILD)/tests/*/*.d)

@@ -58,7 +58,9 @@ async function compareThreads() {
     two: await startOn("0,1", "stonegame", ["--threads", "2"]),
   };
   const { one, two } = await measureAndStop(threadsCase, servers, { ...setup, wrkCpus: "0,1" });
-  console.log(`- Two threads serve ${figure(two.rate / one.rate)}× the requests of one, sharing two cores with wrk.`);
+  console.log(
+    `- Two threads serve ${figure(two.rate / one.rate)}× the requests of one, sharing two cores with wrk.`,
+  );
 }
 
 printRow("Request", "Requests/s", "p99 ms", "CPU µs", "Peers' CPU µs", "Ratio", "Goal");
@@ -71,7 +73,9 @@ const share = cpuOf("batch") / 1000 / cpuOf("20 stones");
 const growth = cpuOf("5 million") / cpuOf("500,000");
 console.log();
 if (share)
-  console.log(`- A game in the batch costs ${figure(share)} of its CPU alone (goal: at most 0.1${share > 0.1 ? ", **missed**" : ""}).`);
+  console.log(
+    `- A game in the batch costs ${figure(share)} of its CPU alone (goal: at most 0.1${share > 0.1 ? ", **missed**" : ""}).`,
+  );
 if (growth) console.log(`- 5 million stones cost ${figure(growth)}× the CPU of 500,000.`);
 if (threadsCase.name.match(pattern)) await compareThreads();
 const names = { sink: "libmicrohttpd", cjson: "cJSON", node: "Node" };

@@ -8,10 +8,9 @@ SIMDJSON ?= $(abspath $(BENCH))/simdjson
 SIMDJSON_FLAGS = -std=c++20 -Iinclude -isystem $(SIMDJSON)/include -Wall -Wextra -Wconversion
 
 .PHONY: bench peers
-.SECONDARY: $(PEER_OBJECTS)
 
 bench: $(PROGRAM) peers ## Compare with the peers (needs wrk, Node, g++); ONLY=pattern picks cases
-	STONEGAME=$(PROGRAM) node tests/bench/bench.mjs $(BENCH) '$(ONLY)'
+	node tests/bench/bench.mjs $(BENCH) '$(ONLY)'
 
 peers: $(PEERS)
 
@@ -26,3 +25,7 @@ $(BENCH)/peer_simdjson: tests/bench/peer_simdjson.cpp $(PEER_OBJECTS) | $(SIMDJS
 
 $(SIMDJSON)/include/simdjson.h:
 	micromamba create -qy -p $(SIMDJSON) -c conda-forge 'simdjson>=4'
+
+$(BUILD)/lint/peer_simdjson.ok: tests/bench/peer_simdjson.cpp .clang-tidy | $(SIMDJSON)/include/simdjson.h
+	clang-tidy --quiet $< -- $(SIMDJSON_FLAGS) -fno-caret-diagnostics
+	@mkdir -p $(@D) && touch $@

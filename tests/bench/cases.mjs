@@ -1,11 +1,17 @@
 // What the benchmark sends. `bar` is the least ratio of the peer's CPU a request to stonegame's.
 import { randomRow } from "../support/rows.mjs";
 
-const game = (length, options = {}, top = 1000) => (random) =>
-  JSON.stringify({ stoneValue: randomRow(random, length, top), ...options });
+const game =
+  (length, options = {}, top = 1000) =>
+  (random) =>
+    JSON.stringify({ stoneValue: randomRow(random, length, top), ...options });
 
-const spelled = (spell, separator = ",") => (random) =>
-  `{"stoneValue":[${randomRow(random, 50_000).map((stone) => spell(stone, random)).join(separator)}]}`;
+const spelled =
+  (spell, separator = ",") =>
+  (random) =>
+    `{"stoneValue":[${randomRow(random, 50_000)
+      .map((stone) => spell(stone, random))
+      .join(separator)}]}`;
 
 const anySize = (_, random) => {
   const top = 10 ** random(0, 13);
@@ -16,7 +22,9 @@ const anySpelling = (stone, random) =>
 
 const indented = (random) => JSON.stringify({ stoneValue: randomRow(random, 50_000) }, null, 2);
 const batch = (random) =>
-  JSON.stringify({ games: Array.from({ length: 1000 }, () => ({ stoneValue: randomRow(random, 20) })) });
+  JSON.stringify({
+    games: Array.from({ length: 1000 }, () => ({ stoneValue: randomRow(random, 20) })),
+  });
 
 const usual = game(50_000);
 const spaced = spelled(String, ", ");
@@ -28,7 +36,12 @@ const huge = { connections: 2, bodies: 1, turnMs: 1000 };
 
 // The first peer gives the ratio; it is simdjson unless a case says otherwise.
 export const cases = [
-  { name: "50,000 stones in ±1000", body: usual, bar: 3, peers: ["simdjson", "cjson", "node", "sink"] },
+  {
+    name: "50,000 stones in ±1000",
+    body: usual,
+    bar: 3,
+    peers: ["simdjson", "cjson", "node", "sink"],
+  },
   { name: "50,000, comma and space", body: spaced, bar: 2 },
   { name: "50,000, indented", body: indented, bar: 2 },
   { name: "50,000 over all of int32", body: int32, bar: 2 },
@@ -41,7 +54,11 @@ export const cases = [
   { name: "50,000 like 3e2", body: spelled((stone) => `${stone}e2`), bar: 1 },
   { name: "50,000 like 1.300000e+1", body: spelled((stone) => stone.toExponential(6)), bar: 1 },
   { name: "50,000 in mixed spellings", body: spelled(anySpelling), bar: 1 },
-  { name: "50,000, last one refused", body: (random) => usual(random).replace("]", ",2.5]"), refused: true },
+  {
+    name: "50,000, last one refused",
+    body: (random) => usual(random).replace("]", ",2.5]"),
+    refused: true,
+  },
   { name: "500,000 stones", body: game(500_000), ...huge },
   { name: "5 million stones", body: game(5_000_000), bar: 2, ...huge },
   { name: "1,000 stones", body: game(1000), bar: 1.4, peers: ["simdjson", "sink"] },

@@ -6,9 +6,12 @@ export function drawChart(results) {
   const x = (ratio) => Math.round(left + (ratio / most) * plotWidth);
   const bottom = top + results.length * step;
 
-  const grid = Array.from({ length: most + 1 }, (_, ratio) =>
-    `<path d="M${x(ratio)} ${top - 4}V${bottom}" stroke="${ratio === 1 ? "#666" : "#ddd"}"/>` +
-    `<text x="${x(ratio)}" y="${bottom + 16}" text-anchor="middle">${ratio}×</text>`);
+  const grid = Array.from(
+    { length: most + 1 },
+    (_, ratio) =>
+      `<path d="M${x(ratio)} ${top - 4}V${bottom}" stroke="${ratio === 1 ? "#666" : "#ddd"}"/>` +
+      `<text x="${x(ratio)}" y="${bottom + 16}" text-anchor="middle">${ratio}×</text>`,
+  );
   const bars = results.map(({ name, peer, ratio, bar, missed }, i) => {
     const y = top + i * step;
     const colour = missed ? "#c2410c" : peer === "sink" ? "#8a94a3" : "#2563a8";
@@ -24,6 +27,8 @@ export function drawChart(results) {
     `<rect width="100%" height="100%" fill="#fff"/>`,
     `<text x="16" y="24" font-size="15" font-weight="bold">The peer's CPU a request over stonegame's</text>`,
     `<text x="16" y="43" fill="#555">Longer is better. Blue: against simdjson. Grey: against the sink, which solves nothing. Ticks mark the goals.</text>`,
-    ...grid, ...bars, "</svg>\n",
+    ...grid,
+    ...bars,
+    "</svg>\n",
   ].join("\n");
 }

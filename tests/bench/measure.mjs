@@ -47,7 +47,16 @@ async function checkAgreement(test, servers, body) {
 async function runWrk(test, server, files, cpus) {
   const before = server.cpuMicroseconds();
   const wrk = ["wrk", "-t1", `-c${test.connections ?? 16}`, "-d10s", "--timeout", "10s"];
-  const running = promisify(execFile)("taskset", ["-c", cpus, ...wrk, "-s", script, server.url, "--", ...files]);
+  const running = promisify(execFile)("taskset", [
+    "-c",
+    cpus,
+    ...wrk,
+    "-s",
+    script,
+    server.url,
+    "--",
+    ...files,
+  ]);
   // Short turns, so that a busy host slows both sides of a ratio. wrk counts only in seconds.
   setTimeout(() => running.child.kill("SIGINT"), test.turnMs ?? 250);
   const { stdout } = await running;
@@ -73,11 +82,13 @@ export async function measure(test, servers, { random, folder, wrkCpus }) {
   const runs = Object.fromEntries(names.map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
     for (const name of names) runs[name].push(await runWrk(test, servers[name], files, wrkCpus));
-    for (const name of names) runs[name][round].ratio = runs[name][round].cpu / runs[names[0]][round].cpu;
+    for (const name of names)
+      runs[name][round].ratio = runs[name][round].cpu / runs[names[0]][round].cpu;
   }
   rmSync(folder, { recursive: true });
 
   const median = (list, key) => list.map((run) => run[key]).sort((a, b) => a - b)[list.length >> 1];
-  const medians = (list) => Object.fromEntries(Object.keys(list[0]).map((key) => [key, median(list, key)]));
+  const medians = (list) =>
+    Object.fromEntries(Object.keys(list[0]).map((key) => [key, median(list, key)]));
   return Object.fromEntries(names.map((name) => [name, medians(runs[name])]));
 }

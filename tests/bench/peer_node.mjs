@@ -2,7 +2,10 @@
 import { createServer } from "node:http";
 
 function solve(stones) {
-  let best = 0, next = 0, afterNext = 0, total = 0;
+  let best = 0,
+    next = 0,
+    afterNext = 0,
+    total = 0;
   for (let i = stones.length - 1; i >= 0; i--) {
     if (!Number.isInteger(stones[i])) throw new Error("not a stone");
     const opponent = Math.min(best, next, afterNext);

@@ -12,7 +12,8 @@ export function seededRandom(seed) {
   return (least, most) => least + Math.floor((next() + next() / 2 ** 32) * (most - least + 1));
 }
 
-export const randomRow = (random, length, top = 1000) => Array.from({ length }, () => random(-top, top));
+export const randomRow = (random, length, top = 1000) =>
+  Array.from({ length }, () => random(-top, top));
 
 /** The exact text that the server must send, for rows whose sums stay below 2^53. */
 export function expectedAnswer({ stoneValue: row, includeDp, includeMoves, includeOpenings }) {
@@ -25,7 +26,8 @@ export function expectedAnswer({ stoneValue: row, includeDp, includeMoves, inclu
   };
   for (let i = row.length - 1; i >= 0; i--) dp[i] = Math.max(...leads(i));
   const moves = [];
-  for (let i = 0; includeMoves && i < row.length; i += moves.at(-1)) moves.push(leads(i).indexOf(dp[i]) + 1);
+  for (let i = 0; includeMoves && i < row.length; i += moves.at(-1))
+    moves.push(leads(i).indexOf(dp[i]) + 1);
 
   const total = row.reduce((a, b) => a + b, 0);
   const answer = {
@@ -34,7 +36,9 @@ export function expectedAnswer({ stoneValue: row, includeDp, includeMoves, inclu
     scores: { alice: (total + dp[0]) / 2, bob: (total - dp[0]) / 2 },
     ...(includeDp && { dp }),
     ...(includeMoves && { moves }),
-    ...(includeOpenings && { openings: leads(0).map((lead, k) => ({ take: k + 1, scoreDifference: lead })) }),
+    ...(includeOpenings && {
+      openings: leads(0).map((lead, k) => ({ take: k + 1, scoreDifference: lead })),
+    }),
   };
   return JSON.stringify(answer) + "\n";
 }

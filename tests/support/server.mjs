@@ -13,18 +13,25 @@ export async function startCommand(command, ...args) {
   process.on("exit", kill);
   const exited = once(child, "close").finally(() => process.off("exit", kill));
   const log = [];
-  const lines = createInterface(child.stderr).on("line", (line) => log.length < 1000 && log.push(line));
+  const lines = createInterface(child.stderr).on(
+    "line",
+    (line) => log.length < 1000 && log.push(line),
+  );
   await Promise.race([once(lines, "line"), exited]);
   const started = JSON.parse(log[0] ?? "{}");
   if (!started.port) throw new Error(`${command} did not start: ${log}`);
 
   const proc = `/proc/${child.pid}`;
   return {
-    child, started, log, exited,
+    child,
+    started,
+    log,
+    exited,
     port: started.port,
     url: `http://127.0.0.1:${started.port}`,
     /** VmRSS or VmHWM, in MiB. */
-    memory: (field) => readFileSync(`${proc}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1] / 1024,
+    memory: (field) =>
+      readFileSync(`${proc}/status`, "utf8").match(`${field}:\\s*(\\d+)`)[1] / 1024,
     descriptors: () => readdirSync(`${proc}/fd`).length,
     /** User and system time of all threads. */
     cpuMicroseconds: () =>

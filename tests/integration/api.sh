@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Routes, answers and problems.
+
+test_solve() {
+    start
+    bob_wins -d "$ROW"
+    equal "$(header Content-Type)" application/json
+    equal "$(header Content-Length)" $((${#BOB} + 1))
+    call '/solve?ignored=1' -d '{"stoneValue":[1,2,3,7],"includeDp":true,"includeMoves":true}'
+    equal "$body" "${BOB%\}}"',"dp":[-1,12,10,7,0],"moves":[3,1]}'
+}
+
+test_batch() {
+    start
+    call /solve/batch -d "{\"games\":[$ROW,[1,2,3,7]]}"
+    equal "$body" "{\"results\":[$BOB,$BOB]}"
+    refused 413 too_large /solve/batch -d "{\"games\":[$(printf '[],%.0s' {1..10000})[]]}"
+}
+
+test_a_streamed_table_has_its_exact_length() {
+    start
+    zeros 1000000 '"includeDp":true,'
+    for version in --http1.1 --http1.0; do
+        call /solve "$version" --data-binary "@$scratch/row"
+        equal "$(header Content-Length)" "$(wc -c <"$scratch/body")"
+        equal "${body: -21}" '-7,7,7,7,-7,7,7,7,0]}'
+    done
+}
+
+test_bad_bodies() {
+    start
+    refused 400 malformed_json /solve -X POST
+    refused 400 malformed_json /solve -d '[1,2,]'
+    contains "$body" '"offset":5}'
+    refused 400 invalid_request /solve -d '{"stoneValue":[1],"maxTake":4}'
+    refused 400 invalid_stone /solve -d '{"stoneValue":[1,2.5]}'
+    contains "$body" '"pointer":"/stoneValue/1"}'
+    refused 400 out_of_range /solve -d '[9223372036854775807,1]'
+}
+
+test_bad_routes_and_methods() {
+    start
+    refused 404 not_found /nowhere
+    refused 404 not_found /solve%00x -d "$ROW"
+    refused 405 method_not_allowed /solve
+    equal "$(header Allow)" POST
+    refused 405 method_not_allowed /healthz -d "$ROW"
+    equal "$(header Allow)" "GET, HEAD"
+}
+
+test_content_encoding() {
+    start
+    refused 415 unsupported_encoding /solve -H 'Content-Encoding: gzip' -d "$ROW"
+    bob_wins -H 'Content-Encoding: identity' -d "$ROW"
+}
+
+test_get_and_head() {
+    start
+    for path in /healthz /readyz /metrics /openapi.yaml /; do
+        call "$path"
+        equal "$path $status" "$path 200"
+        call "$path" --head
+        equal "$path $status" "$path 200"
+        (($(header Content-Length) > 0)) || fail "HEAD $path has no length"
+    done
+    contains "$(header Content-Security-Policy)" "default-src 'none'"
+    call /openapi.yaml
+    cmp "$scratch/body" openapi.yaml
+}
+
+test_request_ids() {
+    start
+    local longest made=
+    longest=$(printf 'a.B_9:-x%.0s' {1..16})
+    bob_wins -d "$ROW" -H "X-Request-ID: $longest"
+    equal "$(header X-Request-ID)" "$longest"
+    for unsafe in "x$longest" 'a b' 'a"b' é; do
+        bob_wins -d "$ROW" -H "X-Request-ID: $unsafe"
+        [[ $(header X-Request-ID) =~ ^[0-9a-f]{32}$ ]] || fail "kept $unsafe"
+        lacks "$made" "$(header X-Request-ID)"
+        made+=" $(header X-Request-ID)"
+    done
+}

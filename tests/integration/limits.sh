@@ -1,0 +1,141 @@
+# shellcheck shell=bash
+# Sizes, the memory budget, deadlines and descriptors.
+
+test_the_body_limit_is_exact() {
+    start --max-body ${#ROW}
+    for framing in 'X-Framing: length' 'Transfer-Encoding: chunked'; do
+        bob_wins -H "$framing" -d "$ROW"
+        refused 413 too_large /solve -H "$framing" -d "$ROW "
+        contains "$body" "${#ROW} bytes"
+    done
+}
+
+test_a_client_that_is_still_sending_hears_413() {
+    start --max-body 1M
+    zeros 4000000
+    connect
+    send "$(post_head "$(wc -c <"$scratch/row")")"
+    cat "$scratch/row" >&"$socket" || fail "the upload was cut off"
+    receive
+    equal "$status" 413
+    send "$(post_head ${#ROW})$ROW"
+    receive_bob
+}
+
+test_a_body_is_refused_unsent_where_that_is_possible() {
+    start --max-body 1M
+    for request in "$(post_head 2000000 'Expect: 100-continue\r\n')" "$(post_head 99999999999)"; do
+        connect
+        send "$request"
+        receive
+        equal "$status" 413
+    done
+}
+
+test_what_can_never_fit_the_budget() {
+    start --max-memory 8M
+    zeros 2000000
+    refused 413 too_large /solve --data-binary "@$scratch/row"
+    contains "$body" 8388608
+    metric_is memory_budget_used_bytes 0
+}
+
+test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
+    start --max-memory 16M
+    zeros 1200000
+    connect
+    send "$(post_head 9999999)"
+    head -c -4 "$scratch/row" >&"$socket"
+    eventually metric_exceeds memory_budget_used_bytes 9000000
+    refused 503 overloaded /solve --data-binary "@$scratch/row"
+    equal "$(header Retry-After)" 1
+    bob_wins -d "$ROW"
+
+    # Data and hang-up arrive as one event, which libmicrohttpd alone would miss.
+    kill -STOP "$pid"
+    send 0,
+    hang_up
+    kill -CONT "$pid"
+    eventually metric_is memory_budget_used_bytes 0
+    call /solve --data-binary "@$scratch/row"
+    equal "$status" 200
+}
+
+test_a_declared_length_reserves_nothing() {
+    start
+    connect
+    send "$(post_head 60000000)[1,"
+    eventually metric_is http_requests_in_flight 2
+    metric_is memory_budget_used_bytes 0
+}
+
+test_a_failed_allocation_is_503() {
+    [[ -z ${SANITIZE:-} ]] || skip "a sanitizer cannot run in limited address space"
+    start --threads 1
+    bob_wins -d "$ROW"
+    zeros 4000000
+    prlimit --pid "$pid" --as=$(($(awk '/VmSize/ { print $2 }' "/proc/$pid/status") * 1024 + 8000000))
+    refused 503 overloaded /solve --data-binary "@$scratch/row"
+    bob_wins -d "$ROW"
+}
+
+test_dripping_clients_are_dropped() {
+    start --idle-timeout 0.5 --request-timeout 0.3
+    for opening in 'POST /' 'POST /solve HTTP/1.1\r\nX-Slow: ' "$(post_head 999)["; do
+        connect
+        (
+            send "$opening"
+            for _ in {1..60}; do sleep 0.05 && send 1 || exit; done
+        ) 2>/dev/null && fail "'$opening' could drip for three seconds"
+    done
+    eventually metric_is http_open_connections 1
+}
+
+test_an_idle_client_is_dropped() {
+    start --idle-timeout 0.3
+    connect
+    send "$(post_head ${#ROW})$ROW"
+    receive_bob
+    is_closed
+}
+
+test_a_client_that_stops_reading_is_dropped() {
+    start --request-timeout 2
+    zeros 2000000 '"includeDp":true,'
+    connect
+    send "$(post_head "$(wc -c <"$scratch/row")")"
+    cat "$scratch/row" >&"$socket"
+    eventually metric_is games_solved_total 1
+    eventually metric_is http_requests_aborted_total 1
+    metric_is memory_budget_used_bytes 0
+}
+
+test_connections_past_the_limit_wait_their_turn() {
+    start --max-connections 1
+    connect
+    local first=$socket
+    connect
+    send "$(post_head ${#ROW})$ROW"
+    read -r -t 0.3 -u "$socket" && fail "the second connection was served"
+    exec {first}>&-
+    receive_bob
+}
+
+cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
+
+test_running_out_of_descriptors_neither_spins_nor_floods() {
+    start --threads 2
+    prlimit --pid "$pid" --nofile=32:
+    local sockets=() before
+    for _ in {1..40}; do
+        connect
+        sockets+=("$socket")
+    done
+    eventually logged 'Too many open files'
+    before=$(cpu_ticks)
+    sleep 1
+    (($(cpu_ticks) - before < 30)) || fail "it spins"
+    equal "$(wc -l <"$scratch/log")" 2
+    for socket in "${sockets[@]}"; do hang_up; done
+    bob_wins -d "$ROW"
+}

@@ -1,0 +1,64 @@
+#include "ask.h"
+
+#include "api/call.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+__attribute__((constructor)) static void set_up(void)
+{
+    budget_set_limit(512 * MIB);
+    call_set_up();
+}
+
+/* Each piece has an allocation of its exact size, so that ASan sees any over-read. */
+static bool feed(struct call *call, struct question question, struct problem *problem)
+{
+    bool accepted = true;
+    for (size_t at = 0; accepted && at < question.length; at += question.piece) {
+        const size_t length = MIN(question.piece, question.length - at);
+        char *piece = calloc(length, 1);
+        assert(piece);
+        accepted = call_feed(call, memcpy(piece, question.body + at, length), length, problem);
+        free(piece);
+    }
+    return accepted;
+}
+
+static char *read_answer(struct answer *answer, size_t piece)
+{
+    const size_t length = answer_length(answer);
+    char *text = calloc(length + 1, 1);
+    assert(text);
+    for (size_t at = 0, got; at < length; at += got) {
+        got = answer_read(answer, text + at, MIN(piece, length - at));
+        assert(got > 0);
+    }
+    char beyond;
+    const size_t extra = answer_read(answer, &beyond, 1);
+    assert(extra == 0 && text[length] == '\0');
+    return text;
+}
+
+char *ask(struct question question)
+{
+    question.length = question.length ? question.length : strlen(question.body);
+    question.piece = question.piece ? question.piece : 16 * KIB;
+    struct account account = {0};
+    struct problem problem;
+    struct call call;
+    call_init(&call, &account, kernel_find(question.kernel ? question.kernel : "auto"),
+              question.batch);
+
+    const bool answered = feed(&call, question, &problem) && call_finish(&call, &problem);
+    char *text = answered ? read_answer(&call.answer, question.piece) : NULL;
+    call_free(&call);
+    if (!answered) {
+        struct buffer document = {.account = &account};
+        text = problem_write(&problem, &document) ? strndup(document.data, document.length) : NULL;
+        buffer_free(&document);
+    }
+    assert(text && account.held == 0 && account.charged == 0);
+    return text;
+}

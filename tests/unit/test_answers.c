@@ -1,0 +1,144 @@
+#include "../support/ask.h"
+#include "game/solver.h"
+#include "unit.h"
+
+#include <cJSON.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BOB "{\"winner\":\"Bob\",\"scoreDifference\":-1,\"scores\":{\"alice\":6,\"bob\":7}"
+#define NOBODY "{\"winner\":\"Tie\",\"scoreDifference\":0,\"scores\":{\"alice\":0,\"bob\":0}"
+#define EVERYTHING "\"includeOpenings\":true,\"includeMoves\":true,\"includeDp\":true"
+
+static const struct {
+    const char *body, *answer;
+    bool batch;
+} examples[] = {
+    {"{\"stoneValue\":[1,2,3,7]}", BOB "}\n", false},
+    {"[1,2,3,7]", BOB "}\n", false},
+    {"\xEF\xBB\xBF[1,2,3,7]", BOB "}\n", false},
+    {"{\"STONEVALUE\":[1.0,0.2e1,300E-2,7]}", BOB "}\n", false},
+    {"{\"\\u0073toneValue\":[1,2,3,7],\"includeDp\":false}", BOB "}\n", false},
+    {"\r\n{ \"includeDp\" : null ,\r\n\t\"stoneValue\" : [ 1 ,2\n, 3,7 ] }\r\n\n", BOB "}\n",
+     false},
+    {"{" EVERYTHING ",\"stoneValue\":[1,2,3,7]}",
+     BOB
+     ",\"dp\":[-1,12,10,7,0],\"moves\":[3,1],\"openings\":[{\"take\":1,\"scoreDifference\":-11},"
+     "{\"take\":2,\"scoreDifference\":-7},{\"take\":3,\"scoreDifference\":-1}]}\n",
+     false},
+    {"[ ]", NOBODY "}\n", false},
+    {"{\"stoneValue\":[]," EVERYTHING "}", NOBODY ",\"dp\":[0],\"moves\":[],\"openings\":[]}\n",
+     false},
+    {"[9223372036854775807]",
+     "{\"winner\":\"Alice\",\"scoreDifference\":9223372036854775807,"
+     "\"scores\":{\"alice\":9223372036854775807,\"bob\":0}}\n",
+     false},
+    {"{\"games\":[]}", "{\"results\":[]}\n", true},
+    {"{\"Games\":[[],{\"stoneValue\":[1,2,3,7],\"includeMoves\":true}]}",
+     "{\"results\":[" NOBODY "}," BOB ",\"moves\":[3,1]}]}\n", true},
+};
+
+START_TEST(examples_however_they_are_split)
+{
+    for (size_t piece = 1; piece <= strlen(examples[_i].body); piece++) {
+        char *answer =
+            ask((struct question){examples[_i].body, .batch = examples[_i].batch, .piece = piece});
+        ck_assert_str_eq(answer, examples[_i].answer);
+        free(answer);
+    }
+}
+END_TEST
+
+/* Returns a game, for the caller to free, whose sums doubles hold exactly. */
+static char *random_game(int count, bool table)
+{
+    static const char *const booleans[] = {"true", "false", "null"};
+    static const char *const endings[] = {"", "", "", "", "", ".0", "e1", ".5e1"};
+    const int digits = (int)random_between(1, 9);
+    char *text;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    fprintf(out, "{\"includeMoves\":%s,\"stoneValue\":[", booleans[random_between(0, 2)]);
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%s%" PRId64 "%s", i ? "," : "", random_stone(digits),
+                endings[digits % 2 ? random_between(0, 7) : 0]);
+    fprintf(out, "],\"includeDp\":%s,\"includeOpenings\":%s}", table ? "true" : "false",
+            booleans[random_between(0, 2)]);
+    fclose(out);
+    return text;
+}
+
+static void assert_agrees_with_cjson(int count, size_t piece)
+{
+    char *body = random_game(count, true), *text = ask((struct question){body, .piece = piece});
+    cJSON *request = cJSON_Parse(body), *answer = cJSON_Parse(text);
+    int64_t *table = calloc((size_t)count + 1, sizeof *table), *at = table;
+    const cJSON *number;
+    cJSON_ArrayForEach (number, cJSON_GetObjectItem(request, "stoneValue"))
+        *at++ = (int64_t)number->valuedouble;
+    struct solution best;
+    ck_assert(game_solve(table, (size_t)count, table, NULL, &best));
+
+    const cJSON *dp = cJSON_GetObjectItem(answer, "dp");
+    ck_assert_int_eq(cJSON_GetArraySize(dp), count + 1);
+    at = table;
+    cJSON_ArrayForEach (number, dp)
+        if ((int64_t)number->valuedouble != *at++)
+            ck_abort_msg("dp[%td] of %d stones", at - table - 1, count);
+    cJSON_Delete(answer);
+    cJSON_Delete(request);
+    free(table);
+    free(text);
+    free(body);
+}
+
+START_TEST(the_table_is_that_of_the_row_that_cjson_reads)
+{
+    for (int count = 0; count < 300; count++)
+        assert_agrees_with_cjson(count, (size_t)random_between(1, 2000));
+}
+END_TEST
+
+START_TEST(a_streamed_table_is_whole_in_pieces_of_any_size)
+{
+    const size_t pieces[] = {1, 23, 24, 25, 65536};
+    assert_agrees_with_cjson(400000, pieces[_i]);
+}
+END_TEST
+
+START_TEST(a_batch_equals_its_games_sent_singly)
+{
+    char *body, *wanted;
+    size_t body_length, wanted_length;
+    FILE *games = open_memstream(&body, &body_length),
+         *results = open_memstream(&wanted, &wanted_length);
+    for (int i = 0; i < 10000; i++) {
+        char *game = random_game((int)random_between(0, 40), i % 4);
+        char *answer = ask((struct question){.body = game});
+        fprintf(games, "%s%s", i ? "," : "{\"games\":[", game);
+        fprintf(results, "%s%.*s", i ? "," : "{\"results\":[", (int)strlen(answer) - 1, answer);
+        free(answer);
+        free(game);
+    }
+    fputs("]}", games);
+    fputs("]}\n", results);
+    fclose(games);
+    fclose(results);
+
+    char *got = ask((struct question){body, .batch = true});
+    ck_assert_msg(strcmp(got, wanted) == 0, "the batch gave %.200s", got);
+    free(got);
+    free(wanted);
+    free(body);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, examples_however_they_are_split, 0, COUNT(examples));
+    tcase_add_test(tests, the_table_is_that_of_the_row_that_cjson_reads);
+    tcase_add_loop_test(tests, a_streamed_table_is_whole_in_pieces_of_any_size, 0, 5);
+    tcase_add_test(tests, a_batch_equals_its_games_sent_singly);
+}

@@ -1,0 +1,211 @@
+#include "../support/ask.h"
+#include "runtime/budget.h"
+#include "unit.h"
+
+#include <cJSON.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct fault {
+    const char *code;
+    const char *where; /* an offset if it starts with a digit, else a pointer */
+    const char *detail;
+};
+
+struct bad_body {
+    const char *body;
+    struct fault fault;
+};
+
+static const struct bad_body bad_games[] = {
+    {"", {"malformed_json", "0", "empty"}},
+    {" \n", {"malformed_json", "2", "empty"}},
+    {"[1,2", {"malformed_json", "4", "cut short"}},
+    {"[1,", {"malformed_json", "3", "cut short"}},
+    {"{\"stoneValue\":[1]", {"malformed_json", "17", "closing }"}},
+    {"{\"stoneValue", {"malformed_json", "1", "never closed"}},
+    {"[1]x", {"malformed_json", "3", "x is not JSON"}},
+    {"[1] [2]", {"malformed_json", "4", "more text"}},
+    {"1,2,3", {"malformed_json", "1", "square brackets"}},
+    {"[1,2,]", {"malformed_json", "5", "trailing comma"}},
+    {"{\"stoneValue\":[1],}", {"malformed_json", "18", "trailing comma"}},
+    {"[1,,2]", {"malformed_json", "3", ", is out of place"}},
+    {"[,1]", {"malformed_json", "1", ", is out of place"}},
+    {"[1 2]", {"malformed_json", "3", "missing comma"}},
+    {"{\"stoneValue\" [1]}", {"malformed_json", "14", "[ is out of place"}},
+    {"{\"stoneValue\":[1}", {"malformed_json", "16", "} is out of place"}},
+    {"]", {"malformed_json", "0", "] is out of place"}},
+    {"{1:2}", {"malformed_json", "1", "out of place"}},
+    {"[5,01]", {"malformed_json", "3", "leading zero"}},
+    {"[1,000]", {"malformed_json", "3", "digit grouping"}},
+    {"[5,1.]", {"malformed_json", "3", "1. is not JSON"}},
+    {"[+1]", {"malformed_json", "1", "plus sign"}},
+    {"[- 1]", {"malformed_json", "1", "- is not JSON"}},
+    {"[1-2]", {"malformed_json", "1", "1-2 is not JSON"}},
+    {"[NaN]", {"malformed_json", "1", "NaN is not JSON"}},
+    {"{stoneValue:[1]}", {"malformed_json", "1", "double quotes"}},
+    {"{'stoneValue':[1]}", {"malformed_json", "1", "double quotes"}},
+    {"{\"stoneValue\":[1],\"includeDp\":True}", {"malformed_json", "30", "True is not JSON"}},
+    {"[1] // row", {"malformed_json", "4", "comments"}},
+    {"[1;2]", {"malformed_json", "2", "commas between"}},
+    {"[\xE2\x88\x92"
+     "1]",
+     {"malformed_json", "1", "U+2212"}},
+    {"[1,\xC2\xA0"
+     "2]",
+     {"malformed_json", "3", "U+00A0"}},
+    {"\xFF\xFE[", {"malformed_json", "0", "UTF-16"}},
+    {" \xEF\xBB\xBF[1]", {"malformed_json", "1", "U+FEFF"}},
+    {"[1,\x0B"
+     "2]",
+     {"malformed_json", "3", "0x0B"}},
+    {"{\"caf\xE9\":1}", {"malformed_json", "5", "not UTF-8"}},
+    {"{\"a\nb\":1}", {"malformed_json", "3", "0x0A"}},
+    {"{\"\\uZZZZ\":1}", {"malformed_json", "2", "escape"}},
+    {"{\"\\ud800\":1}", {"malformed_json", "1", "surrogate"}},
+    {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", {"malformed_json", "32", "nested"}},
+    {"{\"stoneValue\\u0000x\":[1]}", {"invalid_request", "12", "\\u0000"}},
+    {"{}", {"invalid_request", "", "no stoneValue"}},
+    {"7", {"invalid_request", "", "a number"}},
+    {"null", {"invalid_request", "", "null"}},
+    {"\"[1,2]\"", {"invalid_request", "", "a string"}},
+    {"{\"includeDp\":true}", {"invalid_request", "", "no stoneValue"}},
+    {"{\"stoneValue\":null}", {"invalid_request", "/stoneValue", "must be an array"}},
+    {"{\"stoneValue\":\"1,2\"}", {"invalid_request", "/stoneValue", "is a string"}},
+    {"{\"stoneValue\":[1],\"includeDp\":\"true\"}",
+     {"invalid_request", "/includeDp", "true or false"}},
+    {"{\"includeMoves\":[1],\"stoneValue\":[1]}",
+     {"invalid_request", "/includeMoves", "is an array"}},
+    {"{\"stoneValue\":[1],\"includeDp\":1}", {"invalid_request", "/includeDp", "is a number"}},
+    {"{\"stoneValue\":[1],\"STONEvalue\":[2]}", {"invalid_request", "/STONEvalue", "twice"}},
+    {"{\"stones\":[\"a\"],\"stoneValue\":[2.5]}",
+     {"invalid_request", "/stones", "not a known member"}},
+    {"{\"a/b~\\\"\xC3\xA9\":1}", {"invalid_request", "/a~1b~0\"\xC3\xA9", "not a known member"}},
+    {"{\"games\":[[1]]}", {"invalid_request", "/games", "not a known member"}},
+    {"[1,12.5]", {"invalid_stone", "/1", "stoneValue[1] is 12.5;"}},
+    {"{\"StoneValue\":[1,2,\"3\",2.5],\"x\":1}",
+     {"invalid_stone", "/StoneValue/2", "without quotes"}},
+    {"[null]", {"invalid_stone", "/0", "is null"}},
+    {"[1,true]", {"invalid_stone", "/1", "a boolean"}},
+    {"[[1,2]]", {"invalid_stone", "/0", "an array"}},
+    {"[1,{\"a\":[2.5]}]", {"invalid_stone", "/1", "an object"}},
+    {"[1,1e999]", {"out_of_range", "/1", "is 1e999;"}},
+    {"[-9223372036854775808]", {"out_of_range", "/0", "must lie between"}},
+    {"[9223372036854775807,1]", {"out_of_range", "", "sum to more"}},
+    {"{\"stoneValue\":[5e18,-5e18]}", {"out_of_range", "/stoneValue", "sum to more"}},
+};
+
+static const struct bad_body bad_batches[] = {
+    {"", {"malformed_json", "0", "games"}},
+    {"[[1]]", {"invalid_request", "", "an array with no games"}},
+    {"{}", {"invalid_request", "", "no games"}},
+    {"{\"games\":{}}", {"invalid_request", "/games", "must be an array"}},
+    {"{\"games\":[],\"includeDp\":true}", {"invalid_request", "/includeDp", "inside each game"}},
+    {"{\"games\":[],\"games\":[]}", {"invalid_request", "/games", "twice"}},
+    {"{\"games\":[1,2]}", {"invalid_request", "/games/0", "a number"}},
+    {"{\"games\":[[1],{}]}", {"invalid_request", "/games/1", "no stoneValue"}},
+    {"{\"GAMES\":[[1],[2,2.5]]}", {"invalid_stone", "/GAMES/1/1", "2.5"}},
+    {"{\"games\":[[],{\"stoneValue\":[1,[]]}]}",
+     {"invalid_stone", "/games/1/stoneValue/1", "an array"}},
+    {"{\"games\":[[5e18],[5e18,5e18]]}", {"out_of_range", "/games/1", "sum to more"}},
+    {"{\"games\":[[1,2],[3] [4]]}", {"malformed_json", "20", "[ is out of place"}},
+};
+
+static void assert_refused(struct question question, struct fault fault)
+{
+    char *text = ask(question);
+    cJSON *problem = cJSON_Parse(text);
+    const cJSON *offset = cJSON_GetObjectItem(problem, "offset");
+    const char *pointer = cJSON_GetStringValue(cJSON_GetObjectItem(problem, "pointer"));
+    const char *code = cJSON_GetStringValue(cJSON_GetObjectItem(problem, "code"));
+    const char *detail = cJSON_GetStringValue(cJSON_GetObjectItem(problem, "detail"));
+    const bool located =
+        *fault.where >= '0' && *fault.where <= '9'
+            ? !pointer && offset && offset->valueint == strtol(fault.where, NULL, 10)
+            : !offset && pointer && strcmp(pointer, fault.where) == 0;
+    ck_assert_msg(located && code && strcmp(code, fault.code) == 0 && strstr(detail, fault.detail),
+                  "%.80s gave %s", question.body, text);
+    cJSON_Delete(problem);
+    free(text);
+}
+
+START_TEST(a_bad_game_is_named_and_located_however_it_is_split)
+{
+    for (size_t piece = 0; piece < 8; piece++)
+        assert_refused((struct question){bad_games[_i].body, .piece = piece}, bad_games[_i].fault);
+}
+END_TEST
+
+START_TEST(a_bad_batch_is_named_and_located)
+{
+    assert_refused((struct question){bad_batches[_i].body, .batch = true}, bad_batches[_i].fault);
+}
+END_TEST
+
+static const struct {
+    const char *before, *repeated, *after;
+    size_t times;
+    bool batch;
+    struct fault fault;
+} long_bodies[] = {
+    {"[", "-17,", "12.5,4]", 99999, false, {"invalid_stone", "/99999", "is 12.5"}},
+    {"[", "-17,", "4 4]", 99999, false, {"malformed_json", "399999", "missing comma"}},
+    {"{\"stoneValue\":[",
+     "1,",
+     "1] 5}",
+     99999,
+     false,
+     {"malformed_json", "200016", "out of place"}},
+    {"[1,", "\"a\",", "1]", 999999, false, {"invalid_stone", "/1", "a string"}},
+    {"[", "{},", "{}]", 999999, false, {"invalid_stone", "/0", "an object"}},
+    {"[", "{}", "]", 999999, false, {"malformed_json", "3", "out of place"}},
+    {"{",
+     "\"includeDp\":true,",
+     "\"stoneValue\":[]}",
+     99999,
+     false,
+     {"invalid_request", "/includeDp", "twice"}},
+    {"", "[", "", 999999, false, {"malformed_json", "32", "nested"}},
+    {"{\"", "k", "\":1}", 999999, false, {"invalid_request", "1", "longer than"}},
+    {"{\"", "~", "\":1}", 129, false, {"invalid_request", "1", "longer than"}},
+    {"{\"stoneValue\":\"", "1,", "\"}", 999999, false, {"invalid_request", "14", "in quotes"}},
+    {"[", "9", "]", 999999, false, {"out_of_range", "/0", "9999...;"}},
+    {"{\"games\":[", "[1],", "[1]]}", 10000, true, {"too_large", "/games", "10000"}},
+    {"{\"games\":[", "{},", "{}]}", 999999, true, {"too_large", "/games", "10000"}},
+    {"{\"games\":[[1],[", "null,", "1]]}", 999999, true, {"invalid_stone", "/games/1/0", "null"}},
+};
+
+START_TEST(a_long_bad_body_is_refused_in_little_memory)
+{
+    char *body;
+    size_t length;
+    FILE *out = open_memstream(&body, &length);
+    fputs(long_bodies[_i].before, out);
+    for (size_t i = 0; i < long_bodies[_i].times; i++)
+        fputs(long_bodies[_i].repeated, out);
+    fputs(long_bodies[_i].after, out);
+    fclose(out);
+    budget_set_limit(long_bodies[_i].batch ? 24 * MIB : 4 * MIB);
+    assert_refused((struct question){body, .batch = long_bodies[_i].batch}, long_bodies[_i].fault);
+    free(body);
+}
+END_TEST
+
+START_TEST(a_nul_does_not_end_the_body)
+{
+    assert_refused((struct question){"[1]\0x", .length = 5},
+                   (struct fault){"malformed_json", "3", "0x00"});
+    assert_refused((struct question){"[1\0,2]", .length = 6},
+                   (struct fault){"malformed_json", "2", "0x00"});
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_bad_game_is_named_and_located_however_it_is_split, 0,
+                        COUNT(bad_games));
+    tcase_add_loop_test(tests, a_bad_batch_is_named_and_located, 0, COUNT(bad_batches));
+    tcase_add_loop_test(tests, a_long_bad_body_is_refused_in_little_memory, 0, COUNT(long_bodies));
+    tcase_add_test(tests, a_nul_does_not_end_the_body);
+}
