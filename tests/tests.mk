@@ -55,7 +55,7 @@ fuzz: ## Fuzz from body to answer for FUZZ_SECONDS (needs clang)
 	$(MAKE) CC=clang BUILD=$(BUILD)/fuzz SANITIZE=address,undefined,fuzzer-no-link $(BUILD)/fuzz/fuzz_body
 	@mkdir -p $(BUILD)/fuzz/corpus
 	$(BUILD)/fuzz/fuzz_body -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -verbosity=0 \
-	  -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus tests/fuzz/seeds
+	  -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus tests/fuzz/seeds
 
 $(BUILD)/fuzz_body: $(BUILD)/tests/fuzz/fuzz_body.o $(TESTED_OBJECTS)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)

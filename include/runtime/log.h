@@ -2,6 +2,9 @@
 #ifndef RUNTIME_LOG_H
 #define RUNTIME_LOG_H
 
+#include <stdatomic.h>
+#include <stdint.h>
+
 enum { LOG_TEXT_BYTES = 200 };
 
 /* A JSON string with its quotes. A byte may take six to escape. */
@@ -23,7 +26,13 @@ __attribute__((format(printf, 2, 3))) void log_error(const char *message, const 
 void log_hold(void);
 void log_flush(void);
 
-/* For trouble that clients can repeat at will: at most one line in ten seconds. */
-void log_warning_rarely(const char *message, const char *detail);
+/* One source of warnings, as a zeroed static. */
+struct log_throttle {
+    _Atomic int64_t quiet_until_ns;
+    atomic_uint suppressed;
+};
+
+/* For trouble that clients can repeat at will: at most one line in ten seconds from each source. */
+void log_warning(struct log_throttle *throttle, const char *message, const char *detail);
 
 #endif

@@ -45,6 +45,8 @@ static bool refuse_character(const struct token *token, const char *at, struct p
         mend = "names take plain double quotes; check how the shell quotes the body";
     else if (*at == '/' || *at == '#')
         mend = "remove any comments";
+    else if (*at == '`')
+        mend = "remove the Markdown fence around the body";
     return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON, "%c is not JSON; %s", *at, mend);
 }
 

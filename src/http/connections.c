@@ -143,7 +143,8 @@ __attribute__((format(printf, 2, 0))) static void on_log(void *unused, const cha
     char text[LOG_TEXT_BYTES + 1];
     vsnprintf(text, sizeof text, format, arguments);
     text[strcspn(text, "\n")] = '\0';
-    log_warning_rarely("libmicrohttpd", text);
+    static struct log_throttle throttle;
+    log_warning(&throttle, "libmicrohttpd", text);
 }
 
 bool connections_open(struct connections *all, const struct service *service,

@@ -51,9 +51,10 @@ enum accepted { ACCEPTED, NONE_WAITING, NO_ROOM };
 
 static enum accepted accept_one(const struct server *server)
 {
+    static struct log_throttle throttle;
     struct worker *worker = least_loaded(server);
     if (!worker) {
-        log_warning_rarely("new connections wait", "the connection limit is reached");
+        log_warning(&throttle, "new connections wait", "the connection limit is reached");
         return NO_ROOM;
     }
     const int socket = accept4(server->listener, NULL, NULL, SOCK_NONBLOCK);
@@ -63,7 +64,7 @@ static enum accepted accept_one(const struct server *server)
     }
     if (errno == EAGAIN || errno == ECONNABORTED)
         return NONE_WAITING;
-    log_warning_rarely("new connections wait", strerror(errno));
+    log_warning(&throttle, "new connections wait", strerror(errno));
     return NO_ROOM;
 }
 

@@ -34,35 +34,43 @@ static bool start_connecting(int socket, const struct addrinfo *address)
     return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
 }
 
-static int open_socket(const char *host, size_t port, bool listening)
+/* Returns the socket, or -1 and the reason. */
+static int open_at(const char *host, size_t port, bool listening, const char **reason)
 {
-    const bool everywhere = strcmp(host, "::") == 0;
-    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
     char service[8];
     snprintf(service, sizeof service, "%zu", port);
-    struct addrinfo *addresses = NULL;
-    const int lookup = getaddrinfo(host, service, &hints, &addresses);
-
+    struct addrinfo *addresses;
+    const int lookup =
+        getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
+    if (lookup != 0) {
+        *reason = gai_strerror(lookup);
+        return -1;
+    }
     int opened = -1;
-    for (const struct addrinfo *at = addresses; at && opened < 0; at = at->ai_next) {
+    errno = 0;
+    for (const struct addrinfo *at = addresses; at && opened < 0 && errno != EADDRINUSE;
+         at = at->ai_next) {
         opened = socket(at->ai_family, SOCK_STREAM | (listening ? SOCK_NONBLOCK : 0), 0);
         if (opened >= 0 && !(listening ? start_listening : start_connecting)(opened, at)) {
             close(opened);
             opened = -1;
-            if (errno == EADDRINUSE)
-                break;
         }
     }
-    const int error = errno;
-    if (addresses)
-        freeaddrinfo(addresses);
+    *reason = strerror(errno);
+    freeaddrinfo(addresses);
+    return opened;
+}
 
+static int open_socket(const char *host, size_t port, bool listening)
+{
+    const char *reason;
+    int opened = open_at(host, port, listening, &reason);
     /* A container may have no IPv6 at all, or none on its loopback. */
-    if (opened < 0 && everywhere && (error == EAFNOSUPPORT || !listening))
-        return open_socket("0.0.0.0", port, listening);
+    if (opened < 0 && strcmp(host, "::") == 0 && errno != EADDRINUSE)
+        opened = open_at("0.0.0.0", port, listening, &reason);
     if (opened < 0)
         log_error(listening ? "cannot listen" : "unhealthy", "host %s, port %zu: %s", host, port,
-                  lookup ? gai_strerror(lookup) : strerror(error));
+                  reason);
     return opened;
 }
 

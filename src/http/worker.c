@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define SWEEP_NS (250 * MILLISECOND_NS)
-#define STOPPING_SWEEP_NS (10 * MILLISECOND_NS)
+#define DRAINING_SWEEP_NS (10 * MILLISECOND_NS)
 
 enum { SWEEPS_PER_TIDYING = 8 };
 
@@ -69,7 +69,8 @@ static void *run(void *context)
             connections_sweep(all, stopping, now_ns);
             if (++sweeps % SWEEPS_PER_TIDYING == 0)
                 buffer_drop_idle_spares();
-            sweep_ns = now_ns + (stopping ? STOPPING_SWEEP_NS : SWEEP_NS);
+            sweep_ns =
+                now_ns + (atomic_load(&all->service->draining) ? DRAINING_SWEEP_NS : SWEEP_NS);
         }
     }
     if (!LIST_EMPTY(&all->list))

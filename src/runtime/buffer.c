@@ -75,13 +75,19 @@ static size_t capacity_for(size_t needed)
     return capacity;
 }
 
+static void *null_if_failed(void *mapping)
+{
+    return mapping == MAP_FAILED ? NULL : mapping;
+}
+
 static void *allocate(size_t capacity)
 {
     if (capacity <= MALLOC_BYTES)
         return malloc(capacity);
     if (capacity == SLAB_BYTES && spares)
         return take_spare();
-    return mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return null_if_failed(
+        mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 }
 
 bool buffer_grow(struct buffer *buffer, size_t needed)
@@ -93,9 +99,10 @@ bool buffer_grow(struct buffer *buffer, size_t needed)
     if (!budget_take(buffer->account, charge))
         return false;
 
-    void *data = remap ? mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE)
-                       : allocate(capacity);
-    if (!data || data == MAP_FAILED) {
+    void *data =
+        remap ? null_if_failed(mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE))
+              : allocate(capacity);
+    if (!data) {
         budget_give_back(buffer->account, charge);
         return false;
     }

@@ -5,7 +5,6 @@
 #include <cJSON.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -78,19 +77,16 @@ void log_error(const char *message, const char *detail, ...)
     log_event("error", message, "\"detail\":%s", log_quote(&quoted, text));
 }
 
-void log_warning_rarely(const char *message, const char *detail)
+void log_warning(struct log_throttle *throttle, const char *message, const char *detail)
 {
-    static _Atomic int64_t quiet_until_ns;
-    static atomic_uint suppressed;
-
     const int64_t now = clock_now_ns();
-    int64_t until = atomic_load(&quiet_until_ns);
+    int64_t until = atomic_load(&throttle->quiet_until_ns);
     if (now < until ||
-        !atomic_compare_exchange_strong(&quiet_until_ns, &until, now + 10 * SECOND_NS)) {
-        atomic_fetch_add(&suppressed, 1);
+        !atomic_compare_exchange_strong(&throttle->quiet_until_ns, &until, now + 10 * SECOND_NS)) {
+        atomic_fetch_add(&throttle->suppressed, 1);
         return;
     }
     struct quoted quoted;
     log_event("warn", message, "\"detail\":%s,\"suppressed\":%u", log_quote(&quoted, detail),
-              atomic_exchange(&suppressed, 0));
+              atomic_exchange(&throttle->suppressed, 0));
 }

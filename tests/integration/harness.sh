@@ -53,7 +53,7 @@ exits_cleanly() {
 # call PATH CURL_ARGUMENT...: sets $status, $headers and $body.
 call() {
     status=$(curl -sSg --noproxy '*' -m 20 -o "$scratch/body" -D "$scratch/headers" \
-        -w '%{http_code}' "$url$1" "${@:2}")
+        -w '%{http_code}' "$url$1" "${@:2}") || fail "curl could not call $1"
     headers=$(tr -d '\r' <"$scratch/headers")
     body=$(<"$scratch/body")
 }

@@ -35,6 +35,14 @@ test_a_flag_wins_over_its_variable() {
     bob_wins -d "$ROW"
 }
 
+# MHD_VERSION proves that a run which is meant for one libmicrohttpd has loaded that one.
+test_the_start_up_line_names_what_is_in_use() {
+    start
+    for member in '"version":"1.' '"kernel":"' "\"libmicrohttpd\":\"${MHD_VERSION:-}" '"max_memory":'; do
+        contains "$(<"$scratch/log")" "$member"
+    done
+}
+
 test_the_connection_limit_fits_the_descriptor_limit() {
     ulimit -n 100
     start --threads 1
@@ -86,6 +94,14 @@ test_metrics() {
     done
     contains "$body" 'kernel="portable"} 1'
     lacks "$body" made-up
+}
+
+test_promtool_accepts_the_metrics() {
+    command -v promtool >/dev/null || skip "promtool is not installed"
+    start
+    bob_wins -d "$ROW"
+    call /metrics
+    promtool check metrics <"$scratch/body"
 }
 
 refuses_connections() { ! connect 2>/dev/null; }

@@ -9,7 +9,7 @@
 /* The linker sends this program's calls here (--wrap), so that a test can fail the n-th. */
 static int until_failure = -1;
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*)
 __typeof__(malloc) __real_malloc, __wrap_malloc;
 __typeof__(mmap) __real_mmap, __wrap_mmap;
 void *__real_mremap(void *old, size_t old_size, size_t size, int flags);
@@ -30,7 +30,7 @@ void *__wrap_mremap(void *old, size_t old_size, size_t size, int flags)
 {
     return until_failure-- == 0 ? MAP_FAILED : __real_mremap(old, old_size, size, flags);
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl*)
 
 static char *long_batch(void)
 {

@@ -48,6 +48,7 @@ static const struct bad_body bad_games[] = {
     {"{'stoneValue':[1]}", {"malformed_json", "1", "double quotes"}},
     {"{\"stoneValue\":[1],\"includeDp\":True}", {"malformed_json", "30", "True is not JSON"}},
     {"[1] // row", {"malformed_json", "4", "comments"}},
+    {"```json\n[1]\n```", {"malformed_json", "0", "Markdown fence"}},
     {"[1;2]", {"malformed_json", "2", "commas between"}},
     {"[\xE2\x88\x92"
      "1]",

@@ -103,7 +103,7 @@ struct game {
 /* Small stones make many moves equally good. */
 static void solve_random(struct game *game, size_t count, bool small)
 {
-    game->count = count;
+    *game = (struct game){.count = count};
     for (size_t i = 0; i < count; i++)
         game->stones[i] = small ? random_between(-2, 2) : random_stone(16);
     ck_assert(game_solve(game->stones, count, game->table, game->moves, &game->best));
