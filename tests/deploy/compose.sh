@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Restarts the replicas in turn, under load through the real proxy.
+source tests/deploy/common.sh
+: "${engine:?}" "${image:?}"
+
+compose=(docker compose)
+if ! docker compose version >/dev/null 2>&1; then
+    skip_without docker-compose
+    compose=(docker-compose)
+fi
+compose+=(--progress quiet -f deploy/compose.yaml -p "$image")
+export STONEGAME_PUBLISH=127.0.0.1:18471
+url=http://$STONEGAME_PUBLISH
+
+if [[ $engine == podman ]]; then
+    export DOCKER_HOST=unix://$scratch/podman.sock
+    podman system service --time 0 "$DOCKER_HOST" &
+    within_a_minute test -S "$scratch/podman.sock"
+fi
+trap '"${compose[@]}" down; jobs -pr | xargs -r kill; rm -rf "$scratch"' EXIT
+
+# These are the names that Compose would build.
+for replica in a b; do "$engine" tag "$image" "$image-replica-$replica"; done
+"${compose[@]}" up -d --no-build --pull never
+
+has_solved() {
+    "$engine" exec "$image-proxy-1" bash -c \
+        "exec 3<>/dev/tcp/$1/8080 && printf 'GET /metrics HTTP/1.0\r\n\r\n' >&3 && cat <&3" |
+        grep '^stonegame_games_solved_total [1-9]'
+}
+
+check "the proxy serves" within_a_minute get "$url/solve" -d '[1]'
+node tests/deploy/load.mjs steady "$url" 180 &
+load=$!
+for replica in replica-a replica-b; do
+    check "$replica takes load" within_a_minute has_solved "$replica"
+done
+for replica in replica-a replica-b; do
+    "${compose[@]}" up -d --no-build --pull never --no-deps --force-recreate "$replica"
+    check "$replica takes load after its restart" within_a_minute has_solved "$replica"
+done
+kill "$load"
+check "no request failed" wait "$load"

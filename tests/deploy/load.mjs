@@ -1,0 +1,35 @@
+// Usage: load.mjs steady|overload URL SECONDS. Checks every answer until the time is up or SIGTERM.
+import assert from "node:assert/strict";
+import { connect } from "node:net";
+import { ask, forSeconds, hammer, prepare } from "../support/load.mjs";
+import { seededRandom } from "../support/rows.mjs";
+
+const [mode, url, seconds] = process.argv.slice(2);
+const random = seededRandom(1);
+const overload = mode === "overload";
+const sizes = overload ? [4, 50_000, 200_000, 3_000_000, 9_000_000] : [4, 4, 1000, 50_000, 300_000];
+const games = sizes.map((size) => prepare(random, size, { includeDp: size < 5_000_000 }));
+
+// Clients that never read their tables, which fill the kernel's socket buffers too.
+for (let i = 0; overload && i < 300; i++) {
+  const { body } = games[1];
+  const socket = connect(new URL(url).port, "127.0.0.1")
+    .on("error", () => {})
+    .pause()
+    .unref();
+  socket.write(`POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: ${body.length}\r\n\r\n`);
+  socket.write(body);
+  setTimeout(() => socket.destroy(), seconds * 500).unref();
+}
+
+let stopped = false;
+process.on("SIGTERM", () => (stopped = true));
+const inTime = forSeconds(Number(seconds));
+const counts = await hammer(
+  overload ? 24 : 8,
+  () => inTime() && !stopped,
+  (agent) =>
+    ask(url, games[random(0, games.length - 1)], { agent, refusals: overload ? [413, 503] : [] }),
+);
+console.log(`${mode}: ${JSON.stringify(counts)}`);
+assert.ok(counts[200] > 0 && (overload ? counts[503] > 0 : stopped));
