@@ -14,7 +14,8 @@ struct object_schema {
 
 static const struct object_schema game_schema = {
     {"stoneValue", "includeDp", "includeMoves", "includeOpenings"},
-    "a game has stoneValue, and may have includeDp, includeMoves and includeOpenings"};
+    "a game has stoneValue, and may have includeDp, includeMoves and includeOpenings; many games "
+    "go to /solve/batch"};
 static const struct object_schema batch_schema = {
     {"games"}, "a batch is {\"games\":[...]}, and options go inside each game"};
 
@@ -81,8 +82,9 @@ const cJSON *schema_read_batch(const cJSON *root, struct problem *problem)
 {
     const struct game top = {0};
     if (!cJSON_IsObject(root) || !root->child) {
-        refuse(problem, PROBLEM_INVALID_REQUEST, "the body is %s with no games member; %s",
-               describe(root), batch_schema.summary);
+        refuse(problem, PROBLEM_INVALID_REQUEST, "the body is %s; %s",
+               cJSON_IsObject(root) ? "an object with no games" : describe(root),
+               batch_schema.summary);
         point_at(problem, &top, NULL);
         return NULL;
     }
@@ -160,8 +162,8 @@ bool schema_read_game(const cJSON *node, const struct outline *outline, struct g
     if (game->row_name)
         return true;
     refuse(problem, PROBLEM_INVALID_REQUEST,
-           "the game is %s with no stoneValue; send {\"stoneValue\":[1,2,3,7]} or just [1,2,3,7]",
-           describe(node));
+           "the game is %s; send {\"stoneValue\":[1,2,3,7]} or just [1,2,3,7]",
+           cJSON_IsObject(node) ? "an object with no stoneValue" : describe(node));
     return point_at(problem, game, NULL);
 }
 

@@ -123,14 +123,16 @@ static bool read_word(struct token *token, struct problem *problem)
     if (at == number_end || spells(token, "true") || spells(token, "false") ||
         spells(token, "null"))
         return true;
+    const char *mend =
+        "write numbers like -12, with no plus sign, leading zero, bare point or digit grouping";
+    if (token->offset == 0)
+        mend = "a body starts with { or [, and is no form; curl sends a file with -d @FILE";
+    else if (isalpha((uint8_t)*token->start))
+        mend = "the only bare words are true, false and null; names take double quotes, which a "
+               "shell may have removed";
     char word[EXCERPT_SIZE];
     return refuse_at(problem, token->offset, PROBLEM_MALFORMED_JSON, "%s is not JSON; %s",
-                     token_excerpt(token, word),
-                     isalpha((uint8_t)*token->start)
-                         ? "names take double quotes, which a shell may have removed, and the only "
-                           "bare words are true, false and null"
-                         : "write numbers like -12, with no plus sign, leading zero, bare point or "
-                           "digit grouping");
+                     token_excerpt(token, word), mend);
 }
 
 bool token_read(struct token *token, struct problem *problem)

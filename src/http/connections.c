@@ -200,6 +200,9 @@ void connections_sweep(struct connections *all, bool stopping, int64_t now_ns)
             if (!undelivered(connection->socket))
                 forget(all, connection);
         } else if (overdue(connection, all->service->settings, stopping, now_ns)) {
+            static struct log_throttle throttle;
+            if (connection->state == BUSY)
+                log_warning(&throttle, "request dropped", "it ran past --request-timeout");
             shutdown(connection->socket, SHUT_RDWR); /* libmicrohttpd notices, and closes it */
         } else if (connection->state == BUSY || connection->used_since_sweep) {
             connection->used_since_sweep = false;

@@ -6,12 +6,13 @@
 
 #include <ctype.h>
 #include <getopt.h>
+#include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum type { TEXT, COUNT, SIZE, SECONDS, SWITCH };
+enum type { TEXT, ADDRESS, COUNT, SIZE, SECONDS, SWITCH };
 
 struct setting {
     const char *flag;
@@ -29,7 +30,8 @@ struct setting {
 #define DELAY_RANGE 0, 86400, "seconds, from 0 to 86400"
 
 static const struct setting table[] = {
-    {"host", "STONEGAME_HOST", "127.0.0.1", TEXT, FIELD(host), 0, 0, "an address",
+    {"host", "STONEGAME_HOST", "127.0.0.1", ADDRESS, FIELD(host), 0, 0,
+     "an address or host name, with no port or brackets",
      "address to listen on; :: is every interface"},
     /* Not STONEGAME_PORT, which Kubernetes sets to a URL for a Service of this name. */
     {"port", "PORT", "8080", COUNT, FIELD(port), 0, 65535, "a number from 0 to 65535",
@@ -88,14 +90,23 @@ static bool parse_number(const struct setting *setting, const char *text, double
     return !*end && *number >= setting->least && *number <= setting->most;
 }
 
+static bool resolves(const char *host)
+{
+    struct addrinfo *addresses;
+    if (getaddrinfo(host, NULL, &(struct addrinfo){0}, &addresses) != 0)
+        return false;
+    freeaddrinfo(addresses);
+    return true;
+}
+
 static bool store(const struct setting *setting, const char *text, struct settings *settings)
 {
     void *field = (char *)settings + setting->offset;
     if (setting->type == SWITCH)
         return parse_switch(text, field);
-    if (setting->type == TEXT) {
+    if (setting->type == TEXT || setting->type == ADDRESS) {
         *(const char **)field = text;
-        return *text;
+        return setting->type == TEXT || resolves(text);
     }
     double number;
     if (!parse_number(setting, text, &number))
@@ -163,11 +174,9 @@ enum command settings_read(struct settings *settings, int argc, char **argv)
 
 void settings_print_help(void)
 {
-    static const char *const placeholders[] = {[TEXT] = "NAME",
-                                               [COUNT] = "N",
-                                               [SIZE] = "SIZE",
-                                               [SECONDS] = "SECONDS",
-                                               [SWITCH] = "[on|off]"};
+    static const char *const placeholders[] = {
+        [TEXT] = "NAME", [ADDRESS] = "ADDRESS", [COUNT] = "N",
+        [SIZE] = "SIZE", [SECONDS] = "SECONDS", [SWITCH] = "[on|off]"};
     puts("Usage: stonegame [FLAG]...\n"
          "Solves Stone Game III over HTTP: curl localhost:8080/solve -d '[1,2,3,7]'\n"
          "A flag wins over its variable. Sizes take K, M or G (powers of 1024).\n");

@@ -13,20 +13,38 @@
 
 /** @typedef {{take: number, sum: bigint, worth: bigint}} Candidate */
 
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+/**
+ * What is inside the brackets of pasted code or JSON, such as `int a[4] = {1, 2, 3, 7};`.
+ * @param {string} text
+ * @returns {string}
+ */
+function unwrap(text) {
+  const value = text.replace(/^[a-z][^=]*=/i, "");
+  const inner = [...value.matchAll(/[[({]([^[\](){}]*)[\])}]/g)].at(-1);
+  if (!inner) return value;
+  const outside = value.slice(0, inner.index) + value.slice(inner.index + inner[0].length);
+  if (/\b\d/.test(outside))
+    throw new Error("Some numbers lie outside the brackets. Enter one row.");
+  return inner[1];
+}
 
 /**
- * Splits a row as people type or paste it: bare, or in the brackets of some code or JSON.
+ * Splits a row as people type or paste it. The server judges the numbers themselves.
  * @param {string} text
  * @returns {string[]}
  */
 export function splitRow(text) {
-  const row = (text.match(/^[^[\]]*\[([^[\]]*)\][^[\]]*$/)?.[1] ?? text)
-    .replaceAll("−", "-")
-    .trim();
-  if (/\d,\d/.test(row) && /;|\d\s+[-+\d]/.test(row))
+  const row = unwrap(text.trim()).replace(/[−–]/g, "-").trim().replace(/[,;]$/, "").trim();
+  const chunks = row.split(/,?[\s;]+/);
+  const mayBeOneNumber = /^-?(\d+(,\d+)?|\d{1,3}(,\d{3})+)$/;
+  if (chunks.length > 1 && /\d,\d/.test(row) && chunks.every((chunk) => mayBeOneNumber.test(chunk)))
     throw new Error("A comma here might be part of a number. Separate all the piles in one way.");
-  return row ? row.replace(/\s*[,;]$/, "").split(/\s*[,;]\s*|\s+/) : [];
+
+  const words = row ? row.split(/\s*[,;]\s*|\s+/) : [];
+  const stray = words.find((word) => !/^[-+.\d][-+.\de]*$/i.test(word));
+  if (stray === "") throw new Error("A pile is missing between two separators.");
+  if (stray) throw new Error(`“${stray.slice(0, 40)}” is not a number.`);
+  return words;
 }
 
 /**
@@ -44,19 +62,16 @@ function exactStone(word) {
  * @returns {Promise<Game>} or fails with the server's message
  */
 export async function solve(words) {
-  const row = words.map((word) => (JSON_NUMBER.test(word) ? word : JSON.stringify(word)));
   const response = await fetch("solve", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: `{"stoneValue":[${row}],"includeDp":true,"includeMoves":true,"includeOpenings":true}`,
+    body: `{"stoneValue":[${words}],"includeDp":true,"includeMoves":true,"includeOpenings":true}`,
   }).catch(() => Promise.reject(new Error("The server cannot be reached.")));
 
   if (!response.ok) {
-    /** @type {{detail?: string, pointer?: string}} */
+    /** @type {{detail?: string}} */
     const problem = await response.json().catch(() => ({}));
-    const word = words[Number(problem.pointer?.split("/")[2])];
-    const detail = problem.detail ?? `The server answered ${response.status}.`;
-    throw new Error(word === undefined ? detail : `Check “${word.slice(0, 40)}”: ${detail}`);
+    throw new Error(problem.detail ?? `The server answered ${response.status}.`);
   }
   // No name in an answer holds a digit, so quoting every run of them is safe.
   const answer = JSON.parse((await response.text()).replace(/-?\d+/g, '"$&"'), (name, value) =>

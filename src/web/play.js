@@ -17,7 +17,7 @@ import { candidatesAt, takeAt } from "./game.js";
 /** @typedef {import("./game.js").Candidate & {pile: number}} Move */
 
 const MOVES_SHOWN = 4;
-const PILES_AHEAD = 10;
+const PILES_AHEAD = 12;
 
 /**
  * @param {Game} game
@@ -59,7 +59,11 @@ function draw(game, moves, side, pile) {
   );
   if (left)
     board.push(
-      drawPiles(game.stones.slice(pile, pile + PILES_AHEAD), "left", `${piles(left)} left`),
+      drawPiles(
+        game.stones.slice(pile, pile + PILES_AHEAD),
+        "left",
+        `${piles(left)} left${left > PILES_AHEAD ? `, the next ${PILES_AHEAD} shown` : ""}`,
+      ),
     );
   byId("board").replaceChildren(...board);
   const history = recent.map((move, i) =>

@@ -113,6 +113,10 @@ pageTest("rows as people paste them go into the address", "", async (page) => {
     "1\n2\n3.0\n-9\n",
     '{"stoneValue": [1, 2, 3, -9,]}',
     "1;2;3;-9",
+    "int a[4] = {1,2,3,-9};",
+    "[]int64{1, 2, 3, -9}",
+    "np.array([1, 2, 3, –9])",
+    "1,2,3\n-9",
   ]) {
     await enter(page, row);
     await shows(page, "#verdict", "Alice wins by 15");
@@ -127,10 +131,19 @@ pageTest("rows as people paste them go into the address", "", async (page) => {
 });
 
 pageTest("errors show as text", "#1,<img/src=x>,100%", async (page) => {
-  await shows(page, "#error", "Check “<img/src=x>”: stoneValue[1] is");
+  await shows(page, "#error", "“<img/src=x>” is not a number");
   assert.equal(await page.locator("#error *, #results:visible").count(), 0);
-  await enter(page, "1,234 5,678");
-  await shows(page, "#error", "might be part of a number");
+  for (const [row, message] of [
+    ["1,234 5,678", "might be part of a number"],
+    ["1 2 [3] 4", "outside the brackets"],
+    ["1,200, 3,400", "might be part of a number"],
+    ["1,,2", "missing"],
+    ["1,5\n2,5", "might be part of a number"],
+    ["1,000", "digit grouping"],
+  ]) {
+    await enter(page, row);
+    await shows(page, "#error", message);
+  }
   await enter(page, "1, 2.5");
   await shows(page, "#error", "stoneValue[1] is 2.5; a stone must be a whole number");
 });

@@ -89,6 +89,7 @@ test_dripping_clients_are_dropped() {
         ) 2>/dev/null && fail "'$opening' could drip for three seconds"
     done
     eventually metric_is http_open_connections 1
+    eventually logged 'ran past --request-timeout'
 }
 
 test_an_idle_client_is_dropped() {

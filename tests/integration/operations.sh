@@ -17,7 +17,7 @@ test_version_and_help() {
 test_a_bad_setting_is_named() {
     for bad in port=80x port=65536 port=-1 port=1.5 threads=0 max-body=1X max-body=1e3 max-body= \
         max-memory=1K max-connections=1K idle-timeout=0 drain-delay=nan access-log=maybe \
-        kernel=neon host= unknown=1; do
+        kernel=neon host= host=127.0.0.1:80 unknown=1; do
         exits 2 "--${bad%=*}" "--$bad"
     done
     exits 2 '--port needs a value' --port

@@ -49,6 +49,7 @@ static const struct bad_body bad_games[] = {
     {"{\"stoneValue\":[1],\"includeDp\":True}", {"malformed_json", "30", "True is not JSON"}},
     {"[1] // row", {"malformed_json", "4", "comments"}},
     {"```json\n[1]\n```", {"malformed_json", "0", "Markdown fence"}},
+    {"row.json", {"malformed_json", "0", "-d @FILE"}},
     {"[1;2]", {"malformed_json", "2", "commas between"}},
     {"[\xE2\x88\x92"
      "1]",
@@ -99,7 +100,7 @@ static const struct bad_body bad_games[] = {
 
 static const struct bad_body bad_batches[] = {
     {"", {"malformed_json", "0", "games"}},
-    {"[[1]]", {"invalid_request", "", "an array with no games"}},
+    {"[[1]]", {"invalid_request", "", "is an array"}},
     {"{}", {"invalid_request", "", "no games"}},
     {"{\"games\":{}}", {"invalid_request", "/games", "must be an array"}},
     {"{\"games\":[],\"includeDp\":true}", {"invalid_request", "/includeDp", "inside each game"}},
