@@ -1,12 +1,12 @@
 /*
  * Splits a body, as it arrives, into its stones and its outline: the same document with every row
- * emptied. The outline is small however large the body, and is what cJSON parses.
+ * emptied. The outline has a few tokens for each game, and is what cJSON parses.
  *
  *     {"stoneValue":[1,2,3],"includeDp":true}   ->   { "stoneValue" : [ ] , "includeDp" : true }
  *     [1,2,"x",4]                               ->   [ 0 , "x" , 0 ]
  *
  * As the second shows, a row that stops at something other than a stone keeps the rest behind one
- * stand-in, so that its fault is found and named in the document's order, like any other.
+ * stand-in, so that cJSON and the schema find and name its fault like any other.
  */
 #ifndef API_OUTLINE_H
 #define API_OUTLINE_H

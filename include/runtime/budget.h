@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
@@ -14,7 +15,7 @@
 /* What one request holds. Starts zeroed. */
 struct account {
     size_t held;
-    size_t charged;  /* the part of `held` that the budget counts */
+    uint64_t charge; /* what the budget counts for that */
     bool never_fits; /* a refusal would have come with no other request about, too */
 };
 

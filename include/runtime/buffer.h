@@ -1,4 +1,4 @@
-/* Growing memory that is charged to a request's account. All that a request holds is in these. */
+/* Growing memory that is charged to a request's account. */
 #ifndef RUNTIME_BUFFER_H
 #define RUNTIME_BUFFER_H
 

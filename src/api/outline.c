@@ -143,6 +143,20 @@ static bool take_mark(struct scan *scan, char mark)
     return emit(scan, &mark, 1) && cut(scan);
 }
 
+/* No string is valid as a value, so a stand-in does. As a name, it could not be quoted back. */
+static bool take_unfit_string(struct scan *scan)
+{
+    const struct outline *outline = scan->outline;
+    const char *text = outline->text.data;
+    if (outline->depth == 0 || outline->closers[outline->depth - 1] == ']' ||
+        text[outline->text.length - 2] == ':')
+        return emit(scan, "\"\"", 2) && cut(scan);
+    return refuse_at(
+        scan->problem, body_offset(scan), PROBLEM_INVALID_REQUEST,
+        "a name has over %d bytes or holds \\u0000, unlike any member's; look for a missing quote",
+        QUOTED_BYTES);
+}
+
 static bool take_token(struct scan *scan, const struct token *token)
 {
     struct outline *outline = scan->outline;
@@ -153,6 +167,8 @@ static bool take_token(struct scan *scan, const struct token *token)
 
     if (token->kind == TOKEN_MARK)
         return take_mark(scan, *token->start);
+    if (token->kind == TOKEN_UNFIT_STRING)
+        return take_unfit_string(scan);
     if (token->kind == TOKEN_TEXT)
         return emit(scan, token->start, token->length);
     if (token->verdict != STONE_OK && outline->bad_number_verdict == STONE_OK) {

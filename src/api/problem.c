@@ -23,13 +23,19 @@ static const struct problem_kind {
     [PROBLEM_SHUTTING_DOWN] = {503, "Service Unavailable", "shutting_down"},
 };
 
-bool refuse(struct problem *problem, enum problem_code code, const char *detail, ...)
+__attribute__((format(printf, 3, 0))) static void
+describe(struct problem *problem, enum problem_code code, const char *detail, va_list arguments)
 {
     problem->code = code;
     problem->located = LOCATED_NOWHERE;
+    vsnprintf(problem->detail, sizeof problem->detail, detail, arguments);
+}
+
+bool refuse(struct problem *problem, enum problem_code code, const char *detail, ...)
+{
     va_list arguments;
     va_start(arguments, detail);
-    vsnprintf(problem->detail, sizeof problem->detail, detail, arguments);
+    describe(problem, code, detail, arguments);
     va_end(arguments);
     return false;
 }
@@ -37,13 +43,12 @@ bool refuse(struct problem *problem, enum problem_code code, const char *detail,
 bool refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail,
                ...)
 {
-    problem->code = code;
-    problem->located = LOCATED_BY_OFFSET;
-    problem->offset = offset;
     va_list arguments;
     va_start(arguments, detail);
-    vsnprintf(problem->detail, sizeof problem->detail, detail, arguments);
+    describe(problem, code, detail, arguments);
     va_end(arguments);
+    problem->located = LOCATED_BY_OFFSET;
+    problem->offset = offset;
     return false;
 }
 
@@ -52,7 +57,7 @@ bool refuse_for_memory(struct problem *problem, const struct account *account)
     if (account->never_fits)
         return refuse(problem, PROBLEM_TOO_LARGE,
                       "the request does not fit the server's memory limit of %zu bytes; "
-                      "send fewer stones, which take 8 bytes each",
+                      "send fewer stones or games, or less text between two commas",
                       budget_limit());
     return refuse(problem, PROBLEM_OVERLOADED,
                   "other requests hold the memory that this one needs; try again shortly");

@@ -32,6 +32,11 @@ static const char *describe(const cJSON *value)
     return cJSON_IsObject(value) ? "an object" : "null";
 }
 
+static const char *quoting_hint(const cJSON *value)
+{
+    return cJSON_IsString(value) ? ", without quotes" : "";
+}
+
 /* Points the problem at a game or, given a name, at that member of it. Returns false. */
 static bool point_at(struct problem *problem, const struct game *game, const char *name)
 {
@@ -110,7 +115,7 @@ static bool check_row(const cJSON *row, const struct outline *outline, const str
 {
     if (!row->child)
         return true;
-    const cJSON *element = row->child->next;
+    const cJSON *element = row->child->next; /* cJSON has refused a stand-in with none after it */
     const char *name = game->row_name ? game->row_name : game_schema.names[STONE_VALUE];
     if (cJSON_IsNumber(element) && outline->bad_number_verdict == STONE_TOO_BIG)
         refuse(problem, PROBLEM_OUT_OF_RANGE,
@@ -120,7 +125,7 @@ static bool check_row(const cJSON *row, const struct outline *outline, const str
         refuse(problem, PROBLEM_INVALID_STONE, "%s[%zu] is %s; a stone must be a whole number%s",
                name, game->row_length,
                cJSON_IsNumber(element) ? outline->bad_number : describe(element),
-               cJSON_IsString(element) ? ", without quotes" : "");
+               quoting_hint(element));
     point_at(problem, game, game->row_name);
     sprintf(strchr(problem->pointer, '\0'), "/%zu", game->row_length);
     return false;
@@ -130,9 +135,8 @@ static bool read_option(const cJSON *member, bool *option, struct problem *probl
 {
     *option = cJSON_IsTrue(member);
     return cJSON_IsBool(member) || cJSON_IsNull(member) ||
-           refuse(problem, PROBLEM_INVALID_REQUEST,
-                  "%s is %s; it must be true or false, without quotes", member->string,
-                  describe(member));
+           refuse(problem, PROBLEM_INVALID_REQUEST, "%s is %s; it must be true or false%s",
+                  member->string, describe(member), quoting_hint(member));
 }
 
 bool schema_read_game(const cJSON *node, const struct outline *outline, struct game *game,

@@ -45,6 +45,8 @@ static bool refuse_character(const struct token *token, const char *at, struct p
         mend = "names take plain double quotes; check how the shell quotes the body";
     else if (*at == '/' || *at == '#')
         mend = "remove any comments";
+    else if (*at == '=')
+        mend = "a colon goes between a name and its value";
     else if (*at == '`')
         mend = "remove the Markdown fence around the body";
     return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON, "%c is not JSON; %s", *at, mend);
@@ -69,10 +71,11 @@ static bool read_string(struct token *token, struct problem *problem)
     const char *at = text;
     uint8_t all_bits = 0;
     for (; at < token->end && *at != '"'; at++) {
-        if (at - text >= QUOTED_BYTES)
-            return refuse_at(problem, token->offset, PROBLEM_INVALID_REQUEST,
-                             "a string is longer than any member's name; look for a missing quote, "
-                             "or for JSON that was put in quotes");
+        if (at - text >= QUOTED_BYTES ||
+            (*at == '\\' && token->end - at >= 6 && memcmp(at, "\\u0000", 6) == 0)) {
+            token->kind = TOKEN_UNFIT_STRING;
+            return true;
+        }
         if ((uint8_t)*at < ' ')
             return refuse_character(token, at, problem);
         all_bits |= (uint8_t)*at;
@@ -83,10 +86,6 @@ static bool read_string(struct token *token, struct problem *problem)
             return refuse_at(
                 problem, offset_of(token, at), PROBLEM_MALFORMED_JSON,
                 "a string holds an escape that JSON does not have; remove the backslash");
-        /* cJSON would cut the name short there, and so match another. */
-        if (length == 6 && memcmp(at, "\\u0000", 6) == 0)
-            return refuse_at(problem, offset_of(token, at), PROBLEM_INVALID_REQUEST,
-                             "a string holds \\u0000, which no member's name does; remove it");
         at += length - 1;
     }
     token->kind = at < token->end ? TOKEN_TEXT : TOKEN_UNFINISHED_STRING;

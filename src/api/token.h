@@ -12,11 +12,16 @@ struct token {
     size_t offset;     /* of `start` in the body */
     /* Found by token_read: */
     size_t length;
-    enum { TOKEN_MARK, TOKEN_TEXT, TOKEN_NUMBER, TOKEN_UNFINISHED_STRING } kind;
+    enum {
+        TOKEN_MARK, /* one of {}[],: */
+        TOKEN_TEXT, /* a string, true, false or null */
+        TOKEN_NUMBER,
+        TOKEN_UNFINISHED_STRING,
+        TOKEN_UNFIT_STRING, /* too long to quote, or with \u0000, where cJSON would cut it short */
+    } kind;
     enum stone_verdict verdict; /* of a number */
 };
 
-/* A mark is one of `{}[],:`; text is a string, true, false or null. */
 bool token_read(struct token *token, struct problem *problem);
 
 /* Copies the start of a number or word, with "..." if there is more. Returns `out`. */

@@ -40,8 +40,11 @@ static void refuse_syntax(const struct outline *outline, size_t position, struct
         origin--;
 
     const char found = text[origin->in_outline];
-    const bool after_comma = origin > first && text[origin[-1].in_outline] == ',';
-    if (after_comma && (found == ']' || found == '}'))
+    const char *before = origin > first ? &text[origin[-1].in_outline] : "";
+    if (*before == '{' && found != '"')
+        refuse_at(problem, origin->in_body, PROBLEM_MALFORMED_JSON,
+                  "a name in double quotes must follow {; a row goes in square brackets");
+    else if (*before == ',' && (found == ']' || found == '}'))
         refuse_at(problem, origin->in_body, PROBLEM_MALFORMED_JSON,
                   "a trailing comma comes before %c; remove it", found);
     else if (strchr("{}[],:", found))

@@ -82,6 +82,9 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
         *slot = track(all, handle);
     } else if (connection) {
+        /* 0.9.75 reports no end for a request whose query overflows the pool. */
+        if (connection->state == BUSY)
+            request_end(&connection->exchange, false, clock_now_ns());
         /* A container's network goes when it exits, with whatever the kernel had yet to send. */
         const bool wait = atomic_load(&all->service->draining) && undelivered(connection->socket);
         connection->socket = wait ? dup(connection->socket) : -1;

@@ -60,15 +60,29 @@ static void keep_trace_id(struct head *head, const char *value)
         *(char *)mempcpy(head->trace_id, value + 3, TRACE_ID_SIZE - 1) = '\0';
 }
 
+/* 0.9.75 leaves blanks at the end of a value. One too long for the copy is no value that we use. */
+static const char *trimmed(const char *raw, size_t raw_length, char copy[REQUEST_ID_SIZE])
+{
+    size_t length = raw_length;
+    while (length > 0 && (raw[length - 1] == ' ' || raw[length - 1] == '\t'))
+        length--;
+    if (length == raw_length || length >= REQUEST_ID_SIZE)
+        return raw;
+    *(char *)mempcpy(copy, raw, length) = '\0';
+    return copy;
+}
+
 static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   size_t name_length, const char *value, size_t value_length)
+                                   size_t name_length, const char *raw, size_t raw_length)
 {
 #define NAME_IS(text) (name_length == sizeof(text) - 1 && strcasecmp(name, text) == 0)
     (void)kind;
     struct reading *reading = context;
     struct head *head = reading->head;
-    if (strpbrk(name, " \t\r") || memchr(value, '\r', value_length)) {
-        head->ambiguity = "a header has a space in its name or a bare carriage return";
+    char copy[REQUEST_ID_SIZE];
+    const char *value = trimmed(raw, raw_length, copy);
+    if (!*name || strpbrk(name, " \t\r") || memchr(raw, '\r', raw_length)) {
+        head->ambiguity = "a header has no name, a space in its name, or a bare carriage return";
     } else if (NAME_IS("Host")) {
         reading->hosts++;
     } else if (NAME_IS("Content-Length")) {
@@ -76,7 +90,7 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
         head->declared_length = strtoull(value, NULL, 10);
     } else if (NAME_IS("Transfer-Encoding")) {
         reading->framings++;
-        if (reading->http_1_0 || strcasecmp(value, "chunked") != 0)
+        if (reading->http_1_0 || strcasecmp(raw, "chunked") != 0) /* as libmicrohttpd sees it */
             head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
     } else if (NAME_IS("Content-Encoding")) {
         head->encoded |= *value && strcasecmp(value, "identity") != 0;

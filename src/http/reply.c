@@ -38,6 +38,7 @@ bool reply_set_up(void)
         "\"detail\":\"the server is out of memory; try again shortly\"}\n";
     out_of_memory = with_header(borrow(text, sizeof text - 1), "Content-Type", PROBLEM_TYPE);
     out_of_memory = with_header(out_of_memory, "Retry-After", RETRY_SECONDS);
+    out_of_memory = with_header(out_of_memory, "Connection", "close");
     return out_of_memory;
 }
 

@@ -108,5 +108,6 @@ void request_end(struct exchange *exchange, bool answered, int64_t now_ns)
     access_log_write(exchange, answered, duration_ns);
     call_free(&exchange->call);
     buffer_free(&exchange->text);
+    /* All that is left on the account is a streamed answer's block, which libmicrohttpd frees. */
     budget_give_back(&exchange->account, exchange->account.held);
 }

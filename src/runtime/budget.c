@@ -6,7 +6,15 @@
 #define SMALL_REQUEST_BYTES (2 * MIB)
 
 static size_t limit;
-static atomic_size_t used;
+
+/* The sum of all charges: KiB in the low half, and those of large requests again in the high. */
+static _Atomic uint64_t charges;
+
+static uint64_t charge_for(size_t bytes)
+{
+    const uint64_t kib = bytes > BUDGET_FREE_BYTES ? (bytes + KIB - 1) / KIB : 0;
+    return bytes > SMALL_REQUEST_BYTES ? kib << 32 | kib : kib;
+}
 
 void budget_set_limit(size_t bytes)
 {
@@ -20,19 +28,21 @@ size_t budget_limit(void)
 
 size_t budget_used(void)
 {
-    return atomic_load(&used);
+    return (uint32_t)atomic_load(&charges) * KIB;
 }
 
 /*
- * A large request leaves a sixteenth of the budget to small ones, and grows only while the others
- * hold at most half. So all but the largest hold at most half together, which lets the largest
- * finish however many newcomers arrive.
+ * A large request leaves a sixteenth of the budget to small ones, and grows only while the other
+ * large ones hold at most half. So all but the largest hold at most half together, and however
+ * many rivals arrive, the largest has the rest.
  */
-static bool may_hold(size_t bytes, size_t others)
+static bool may_hold(size_t bytes, uint64_t other_charges)
 {
+    const size_t total = (uint32_t)other_charges * KIB + bytes,
+                 rivals = (other_charges >> 32) * KIB;
     if (bytes <= SMALL_REQUEST_BYTES)
-        return others + bytes <= limit;
-    return others <= limit / 2 && others + bytes <= limit - limit / 16;
+        return total <= limit;
+    return rivals <= limit / 2 && total <= limit - limit / 16;
 }
 
 bool budget_take(struct account *account, size_t bytes)
@@ -40,12 +50,12 @@ bool budget_take(struct account *account, size_t bytes)
     const size_t wanted = account->held + bytes;
     if (wanted > BUDGET_FREE_BYTES) {
         /* A refusal gives up its charge in the same step, so two rivals never both fail. */
-        size_t total = atomic_load(&used), others, charge;
+        uint64_t all = atomic_load(&charges), others, charge;
         do {
-            others = total - account->charged;
-            charge = may_hold(wanted, others) ? wanted : 0;
-        } while (!atomic_compare_exchange_weak(&used, &total, others + charge));
-        account->charged = charge;
+            others = all - account->charge;
+            charge = may_hold(wanted, others) ? charge_for(wanted) : 0;
+        } while (!atomic_compare_exchange_weak(&charges, &all, others + charge));
+        account->charge = charge;
         if (!charge) {
             account->never_fits = !may_hold(wanted, 0);
             return false;
@@ -58,9 +68,9 @@ bool budget_take(struct account *account, size_t bytes)
 void budget_give_back(struct account *account, size_t bytes)
 {
     account->held -= bytes;
-    const size_t due = account->held > BUDGET_FREE_BYTES ? account->held : 0;
-    if (account->charged > due) {
-        atomic_fetch_sub(&used, account->charged - due);
-        account->charged = due;
+    const uint64_t due = charge_for(account->held);
+    if (account->charge > due) {
+        atomic_fetch_sub(&charges, account->charge - due);
+        account->charge = due;
     }
 }

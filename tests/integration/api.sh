@@ -52,6 +52,7 @@ test_content_encoding() {
     start
     refused 415 unsupported_encoding /solve -H 'Content-Encoding: gzip' -d "$ROW"
     bob_wins -H 'Content-Encoding: identity' -d "$ROW"
+    bob_wins -H 'Content-Encoding: Identity ' -d "$ROW"
 }
 
 test_get_and_head() {

@@ -85,7 +85,8 @@ zeros() {
 
 # For what curl cannot send. connect sets $socket, and send takes backslash escapes.
 connect() { exec {socket}<>"/dev/tcp/127.0.0.1/$port"; }
-send() { printf '%b' "$@" >&"$socket"; }
+# It goes by way of a file because bash would write line by line, to a socket that may have closed.
+send() { printf '%b' "$@" >"$scratch/sent" && cat "$scratch/sent" >&"$socket"; }
 hang_up() { exec {socket}>&-; }
 post_head() { printf '%s' "POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: $1\r\n${2:-}\r\n"; }
 

@@ -92,6 +92,15 @@ test_dripping_clients_are_dropped() {
     eventually logged 'ran past --request-timeout'
 }
 
+test_a_query_that_overflows_the_pool_leaks_nothing() {
+    start
+    connect
+    send "GET /healthz?$(printf 'a=1&%.0s' {1..2000}) HTTP/1.1\r\nHost: test\r\n\r\n"
+    hang_up
+    eventually metric_is http_requests_aborted_total 1
+    metric_is http_requests_in_flight 1
+}
+
 test_an_idle_client_is_dropped() {
     start --idle-timeout 0.3
     connect

@@ -59,6 +59,6 @@ char *ask(struct question question)
         text = problem_write(&problem, &document) ? strndup(document.data, document.length) : NULL;
         buffer_free(&document);
     }
-    assert(text && account.held == 0 && account.charged == 0);
+    assert(text && account.held == 0 && account.charge == 0);
     return text;
 }

@@ -101,12 +101,12 @@ START_TEST(the_largest_upload_is_never_refused)
     budget_set_limit(256 * MIB);
     struct account accounts[RIVALS] = {{0}};
     int finished = 0, refused = 0;
-    for (int step = 0; step < 100000; step++) {
+    for (int step = 0; step < 400000; step++) {
         struct account *account = &accounts[random_between(0, RIVALS - 1)];
         bool largest = true;
         for (int i = 0; i < RIVALS; i++)
             largest = largest && accounts[i].held <= account->held;
-        const bool granted = budget_take(account, 4 * MIB);
+        const bool granted = budget_take(account, MIB);
         if ((largest && !granted) || budget_used() > budget_limit())
             ck_abort_msg("at step %d", step);
         refused += !granted;
@@ -121,7 +121,7 @@ END_TEST
 START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: is memory scarce? */
 {
     struct account account = {0}, rival = {0};
-    ck_assert(budget_take(&rival, _i ? budget_limit() / 3 : 0));
+    ck_assert(budget_take(&rival, _i ? budget_limit() / 2 : 0));
     struct buffer buffer = {.account = &account};
     for (uint32_t i = 0; i < 2000000; i++)
         if (!buffer_append(&buffer, &i, sizeof i) || account.held != buffer.capacity)
