@@ -47,6 +47,7 @@ stop() {
 
 exits_cleanly() {
     trap - EXIT
+    timeout 20 tail --pid "$pid" -s 0.01 -f /dev/null || kill -KILL "$pid"
     wait "$pid" || fail "the server exited with $?: $(tail -n 40 "$scratch/log")"
 }
 
