@@ -151,10 +151,11 @@ static ALWAYS_INLINE enum stone_verdict finish_decimal(const char *first, const 
         last = append_digits(fraction, end, &number.digits);
         number.scale = fraction - last;
     }
+    const ptrdiff_t digit_count = *at - first - number.scale;
     *at = (*last | 0x20) == 'e' ? add_exponent(last + 1, &number.scale) : last;
     if (!*at)
         return STONE_MALFORMED;
-    if (last - first > INT64_DIGITS)
+    if (digit_count > INT64_DIGITS)
         number = reread_without_zeros(first, last, number.scale);
     return make_whole(number, value);
 }
@@ -163,11 +164,16 @@ static ALWAYS_INLINE enum stone_verdict read_one(const char **at, const char *en
 {
     const bool negative = **at == '-';
     const char *first = *at + negative;
-    if (*first == '0' ? is_digit(first[1]) : !is_digit(*first))
+    if (!is_digit(*first))
         return STONE_MALFORMED;
 
-    uint64_t value;
-    const char *next = read_first_digits(*at, end, negative, &value);
+    uint64_t value = (uint64_t)(*first - '0');
+    const char *next = first + 1;
+    if (is_digit(*next)) {
+        if (value == 0)
+            return STONE_MALFORMED;
+        next = read_first_digits(*at, end, negative, &value);
+    }
     enum stone_verdict verdict = STONE_OK;
     /* A comma, the usual case, is ruled out by the first comparison. */
     if ((*next > ',' && *next != ']') || next - first >= INT64_DIGITS)

@@ -53,6 +53,7 @@ export const cases = [
   { name: "50,000 like 3.00", body: spelled((stone) => stone.toFixed(2)), bar: 1 },
   { name: "50,000 like 3e2", body: spelled((stone) => `${stone}e2`), bar: 1 },
   { name: "50,000 like 1.300000e+1", body: spelled((stone) => stone.toExponential(6)), bar: 1 },
+  { name: "50,000 like %.18e", body: spelled((stone) => stone.toExponential(18)), bar: 1 },
   { name: "50,000 in mixed spellings", body: spelled(anySpelling), bar: 1 },
   {
     name: "50,000, last one refused",
@@ -64,6 +65,7 @@ export const cases = [
   { name: "1,000 stones", body: game(1000), bar: 1.4, peers: ["simdjson", "sink"] },
   { name: "20 stones", body: game(20) },
   { name: "batch of 1,000 × 20 stones", body: batch, path: "/solve/batch" },
+  { name: "avx2: 50,000 in ±1000", body: usual, flags: ["--kernel", "avx2"] },
   { name: "portable: 50,000 in ±1000", body: usual, ...portable },
   { name: "portable: indented", body: indented, ...portable },
   { name: "portable: all of int32", body: int32, ...portable },

@@ -30,6 +30,7 @@ static const struct {
     {"-9223372036854775807.000", STONE_OK, -INT64_MAX},
     {"9.223372036854775807e18", STONE_OK, INT64_MAX},
     {"92233720368547758070e-1", STONE_OK, INT64_MAX},
+    {"1844674407370955161.60e1", STONE_TOO_BIG, 0},
     {"2.5", STONE_FRACTION, 0},
     {"1.01", STONE_FRACTION, 0},
     {"1e-1", STONE_FRACTION, 0},
@@ -105,7 +106,14 @@ static struct reading read_with(const struct kernel *kernel, const char *text, s
 /* Rows mostly keep to one style, as real ones do, so that the vector code gets long runs. */
 static size_t write_row(char *text, int64_t *stones, size_t count)
 {
-    static const char *const gaps[] = {",", ", ", ",\n    ", " ,", ",\r\n\t\t", ",\n          "};
+    static const char *const gaps[] = {
+        ",",
+        ", ",
+        ",\n    ",
+        " ,",
+        ",\r\n\t\t",
+        ",\n          ",
+        ",\n                                                                      "};
     static const char *const endings[] = {"", ".0", ".00", "e0", ".0E+0"};
     const int digits = (int)random_between(1, 18);
     const int64_t gap = random_between(0, COUNT(gaps) - 1), ending = random_between(0, 3) == 0;
@@ -115,7 +123,7 @@ static size_t write_row(char *text, int64_t *stones, size_t count)
         stones[i] = random_stone(odd ? 18 : digits);
         out +=
             sprintf(out, "%" PRId64 "%s%s", stones[i], endings[odd ? random_between(0, 4) : ending],
-                    i + 1 < count ? gaps[odd ? random_between(0, 5) : gap] : "]");
+                    i + 1 < count ? gaps[odd ? random_between(0, COUNT(gaps) - 1) : gap] : "]");
     }
     return (size_t)(out - text);
 }
@@ -135,7 +143,7 @@ static void assert_like_portable(const struct kernel *kernel, const char *text, 
 START_TEST(a_kernel_reads_back_the_row_that_was_written)
 {
     for (size_t count = 1; count <= MOST_STONES; count++) {
-        char text[MOST_STONES * 40];
+        char text[MOST_STONES * 100];
         int64_t stones[MOST_STONES];
         const size_t length = write_row(text, stones, count);
         const struct reading got =
@@ -152,7 +160,7 @@ START_TEST(a_kernel_agrees_at_every_length_alignment_and_room)
 {
     const struct kernel *kernel = kernel_find(kernel_names[_i]);
     for (size_t alignment = 0; alignment < 64; alignment++) {
-        char text[MOST_STONES * 40];
+        char text[MOST_STONES * 100];
         int64_t stones[MOST_STONES];
         const size_t whole = write_row(text, stones, 150);
         for (size_t length = 0; length < 300; length++)
@@ -168,7 +176,7 @@ START_TEST(a_kernel_agrees_whatever_byte_is_wrong)
     const struct kernel *kernel = kernel_find(kernel_names[_i]);
     for (int round = 0; round < 1024; round++) {
         static const char likely[] = "0,-. e]1";
-        char text[MOST_STONES * 40];
+        char text[MOST_STONES * 100];
         int64_t stones[MOST_STONES];
         const size_t length = write_row(text, stones, 120);
         for (size_t place = 0; place < 130; place++) {
