@@ -7,7 +7,7 @@
 enum {
     GAME_TOKENS = 20,               /* a game with every member, and the comma after it */
     RUN_TOKENS = 4 * MAX_DEPTH + 8, /* more than valid JSON has between two commas */
-    STONES_AT_ONCE = 2048,
+    STONES_AT_ONCE = 8192,          /* what one piece from the server can hold */
 };
 
 /* The text being read, which runs to a comma or to the end of the body. */
