@@ -3,7 +3,7 @@
  *
  *     call_init, call_feed for each piece, call_finish, read `answer`, call_free
  *
- * After a failure, go straight to call_free.
+ * The result does not depend on how the body is split. After a failure, go straight to call_free.
  */
 #ifndef API_CALL_H
 #define API_CALL_H
@@ -12,6 +12,7 @@
 #include "api/outline.h"
 
 struct call {
+    struct buffer pending;
     struct outline outline;
     struct answer answer;
     size_t games_solved;

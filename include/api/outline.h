@@ -40,8 +40,7 @@ struct outline {
     enum stone_verdict bad_number_verdict;
     char bad_number[EXCERPT_SIZE];
 
-    size_t read_bytes;     /* of the body */
-    struct buffer pending; /* what has arrived since, with a NUL after it */
+    size_t read_bytes; /* of the body */
     bool in_row;
     size_t row_length;
     size_t depth;
@@ -51,10 +50,15 @@ struct outline {
 void outline_init(struct outline *outline, struct account *account, const struct kernel *kernel,
                   bool batch);
 
-/* The result does not depend on how the body is split. After a failure, only free it. */
-bool outline_feed(struct outline *outline, const char *piece, size_t length,
+/*
+ * Reads the body's next text, which ends in a comma or has a NUL at `end`. Moves *at to the end, or
+ * to a string that does not end there. After a failure, only free the outline.
+ */
+bool outline_read(struct outline *outline, const char **at, const char *end,
                   struct problem *problem);
-bool outline_finish(struct outline *outline, struct problem *problem);
+
+/* Once all is read: fails if the body was empty or cut short. */
+bool outline_check_complete(const struct outline *outline, struct problem *problem);
 
 void outline_free(struct outline *outline);
 

@@ -1,5 +1,6 @@
 #include "api/call.h"
 
+#include "pieces.h"
 #include "schema.h"
 #include "tree.h"
 
@@ -18,6 +19,7 @@ void call_set_up(void)
 
 void call_init(struct call *call, struct account *account, const struct kernel *kernel, bool batch)
 {
+    call->pending = (struct buffer){.account = account};
     outline_init(&call->outline, account, kernel, batch);
     answer_init(&call->answer, account);
     call->games_solved = call->stones_solved = 0;
@@ -25,13 +27,14 @@ void call_init(struct call *call, struct account *account, const struct kernel *
 
 void call_free(struct call *call)
 {
+    buffer_free(&call->pending);
     outline_free(&call->outline);
     answer_free(&call->answer);
 }
 
 bool call_feed(struct call *call, const char *piece, size_t length, struct problem *problem)
 {
-    return outline_feed(&call->outline, piece, length, problem);
+    return pieces_feed(&call->pending, &call->outline, piece, length, problem);
 }
 
 static bool out_of_memory(const struct walk *walk)
@@ -89,7 +92,7 @@ static bool answer_batch(struct walk *walk, const cJSON *root)
 bool call_finish(struct call *call, struct problem *problem)
 {
     struct outline *outline = &call->outline;
-    if (!outline_finish(outline, problem))
+    if (!pieces_finish(&call->pending, outline, problem))
         return false;
 
     struct buffer nodes = {.account = outline->text.account};

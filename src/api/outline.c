@@ -28,8 +28,7 @@ void outline_init(struct outline *outline, struct account *account, const struct
                                 .text = empty,
                                 .origins = empty,
                                 .stones = empty,
-                                .row_lengths = empty,
-                                .pending = empty};
+                                .row_lengths = empty};
 }
 
 void outline_free(struct outline *outline)
@@ -38,7 +37,6 @@ void outline_free(struct outline *outline)
     buffer_free(&outline->origins);
     buffer_free(&outline->stones);
     buffer_free(&outline->row_lengths);
-    buffer_free(&outline->pending);
 }
 
 static size_t body_offset(const struct scan *scan)
@@ -102,7 +100,7 @@ static bool read_stones(struct scan *scan)
         return true;
     if (status == ROW_CLOSED)
         return end_row(scan) && close_container(scan);
-    return end_row(scan) && emit(scan, "0", 1) && emit(scan, ",", 1);
+    return end_row(scan) && emit(scan, "0", 1) && emit(scan, ",", 1); /* the stand-in */
 }
 
 static bool open_container(struct scan *scan, char opener)
@@ -160,6 +158,7 @@ static bool take_unfit_string(struct scan *scan)
 static bool take_token(struct scan *scan, const struct token *token)
 {
     struct outline *outline = scan->outline;
+    /* Past more tokens than a valid request has, stop at a comma, where closing up leaves JSON. */
     const size_t tokens = outline->origins.length / sizeof(struct origin);
     const size_t most_tokens = (outline->batch ? MAX_GAMES + 2 : 2) * (size_t)GAME_TOKENS;
     if (tokens > most_tokens && (*token->start == ',' || tokens > most_tokens + RUN_TOKENS))
@@ -209,63 +208,20 @@ static bool read_tokens(struct scan *scan)
     return true;
 }
 
-static bool keep_pending(struct outline *outline, const char *start, const char *end,
-                         struct problem *problem)
+bool outline_read(struct outline *outline, const char **at, const char *end,
+                  struct problem *problem)
 {
-    const size_t length = (size_t)(end - start);
-    char *out = buffer_reserve(&outline->pending, length + 1);
-    if (!out)
-        return refuse_for_memory(problem, outline->pending.account);
-    memmove(out, start, length);
-    out[length] = '\0';
-    outline->pending.length += length;
-    return true;
-}
-
-/* Reads what is pending and then start..end. Only a string that has not ended stays pending. */
-static bool read_text(struct outline *outline, const char *start, const char *end,
-                      struct problem *problem)
-{
-    if (outline->pending.length > 0) {
-        if (!keep_pending(outline, start, end, problem))
-            return false;
-        start = outline->pending.data;
-        end = start + outline->pending.length;
-        outline->pending.length = 0;
-    }
-    struct scan scan = {outline, problem, start, start, end};
+    struct scan scan = {outline, problem, *at, *at, end};
     if (!read_tokens(&scan))
         return false;
     outline->read_bytes = body_offset(&scan);
-    return outline->cut || scan.at == end || keep_pending(outline, scan.at, end, problem);
+    *at = outline->cut ? end : scan.at;
+    return true;
 }
 
-/*
- * Only a string can hold a comma, so stopping after one never splits a number or word. The text up
- * to the first comma completes what is pending, and the bulk is then read where it lies.
- */
-bool outline_feed(struct outline *outline, const char *piece, size_t length,
-                  struct problem *problem)
+bool outline_check_complete(const struct outline *outline, struct problem *problem)
 {
-    const char *first = memchr(piece, ',', length),
-               *last = first ? memrchr(piece, ',', length) : NULL;
-    if (first && !(read_text(outline, piece, first + 1, problem) &&
-                   read_text(outline, first + 1, last + 1, problem)))
-        return false;
-    return outline->cut || keep_pending(outline, first ? last + 1 : piece, piece + length, problem);
-}
-
-bool outline_finish(struct outline *outline, struct problem *problem)
-{
-    const char *nothing = "";
-    if (!read_text(outline, nothing, nothing, problem))
-        return false;
-    if (outline->cut)
-        return true;
     const size_t offset = outline->read_bytes;
-    if (outline->pending.length > 0)
-        return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON,
-                         "a string is never closed; look for a missing quote");
     if (outline->depth > 0)
         return refuse_at(problem, offset, PROBLEM_MALFORMED_JSON,
                          "the body is cut short; it ends before a closing %c",

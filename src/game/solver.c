@@ -64,7 +64,7 @@ bool game_solve(const int64_t *stones, size_t count, int64_t *table, uint8_t *mo
     struct state state = {0};
     size_t pile = count;
     if (!table && !moves) {
-#pragma GCC unroll 6 /* the states then take turns in registers, without moves */
+#pragma GCC unroll 6 /* the usual request gets a tight loop of its own */
         for (; pile > GAME_MAX_TAKE; pile--)
             if (!step(&state, stones, pile - 1, NULL, NULL))
                 return false;
