@@ -16,24 +16,33 @@
 /* Bounds the request's headers. It is cleared after each request, so more slows small ones. */
 #define POOL_BYTES (32 * KIB)
 
+enum state {
+    IDLE, /* no whole request line yet */
+    BUSY,
+    DELIVERING, /* closed while draining, but the peer has yet to receive the last answer */
+};
+
 struct connection {
     LIST_ENTRY(connection) link;
     int socket;
-    enum {
-        IDLE, /* no whole request line yet */
-        BUSY,
-        DELIVERING, /* closed while draining, but the peer has yet to receive the last answer */
-    } state;
+    enum state state;
     int64_t since_ns;
     bool used_since_sweep;
     struct exchange exchange;
 };
 
-static void enter_idle_or_busy(struct connection *connection, bool busy)
+static void enter(struct connection *connection, enum state state)
 {
-    connection->state = busy ? BUSY : IDLE;
+    connection->state = state;
     connection->since_ns = clock_now_ns();
     connection->used_since_sweep = true;
+}
+
+static void end_request(struct connection *connection, bool answered)
+{
+    const int64_t started_ns = connection->since_ns;
+    enter(connection, IDLE);
+    request_end(&connection->exchange, answered, connection->since_ns - started_ns);
 }
 
 static struct connection *track(struct connections *all, struct MHD_Connection *handle)
@@ -49,7 +58,7 @@ static struct connection *track(struct connections *all, struct MHD_Connection *
     connection->exchange.service = all->service;
     connection->exchange.metrics = all->metrics;
     connection->exchange.connection = handle;
-    enter_idle_or_busy(connection, false);
+    enter(connection, IDLE);
     LIST_INSERT_HEAD(&all->list, connection, link);
     metrics_add(all->metrics, METRIC_CONNECTIONS, 1);
     return connection;
@@ -84,12 +93,12 @@ static void on_connection(void *context, struct MHD_Connection *handle, void **s
     } else if (connection) {
         /* 0.9.75 reports no end for a request whose query overflows the pool. */
         if (connection->state == BUSY)
-            request_end(&connection->exchange, false, clock_now_ns());
+            end_request(connection, false);
         /* A container's network goes when it exits, with whatever the kernel had yet to send. */
         const bool wait = atomic_load(&all->service->draining) && undelivered(connection->socket);
         connection->socket = wait ? dup(connection->socket) : -1;
         if (connection->socket >= 0)
-            connection->state = DELIVERING;
+            enter(connection, DELIVERING);
         else
             forget(all, connection);
     }
@@ -102,8 +111,8 @@ static void *on_request_line(void *unused, const char *target, struct MHD_Connec
     struct connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     if (connection) {
-        enter_idle_or_busy(connection, true);
-        request_begin(&connection->exchange, connection->since_ns);
+        enter(connection, BUSY);
+        request_begin(&connection->exchange);
     }
     return connection;
 }
@@ -127,9 +136,7 @@ static void on_request_end(void *unused, struct MHD_Connection *handle, void **s
     if (!connection)
         return;
     *slot = NULL;
-    enter_idle_or_busy(connection, false);
-    request_end(&connection->exchange, how == MHD_REQUEST_TERMINATED_COMPLETED_OK,
-                connection->since_ns);
+    end_request(connection, how == MHD_REQUEST_TERMINATED_COMPLETED_OK);
 }
 
 /* Decoding would let /solve%00x pass for /solve, and no route needs it. */

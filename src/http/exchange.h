@@ -13,7 +13,6 @@ struct exchange {
     struct metrics *metrics; /* the worker's shard */
     struct MHD_Connection *connection;
 
-    int64_t started_ns;
     bool has_head; /* what follows is set only once this is */
     struct head head;
     enum route route;

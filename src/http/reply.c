@@ -6,9 +6,8 @@
 #define PROBLEM_TYPE "application/problem+json"
 #define RETRY_SECONDS "1"
 #define PAGE_POLICY                                                                                \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src "        \
-    "'self'; "                                                                                     \
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 /* libmicrohttpd allocates this much for an answer that is printed as it is sent. */
 #define STREAM_BLOCK_BYTES (64 * KIB)

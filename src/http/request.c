@@ -9,9 +9,8 @@
  */
 #define DISCARD_BYTES (256 * MIB)
 
-void request_begin(struct exchange *exchange, int64_t now_ns)
+void request_begin(struct exchange *exchange)
 {
-    exchange->started_ns = now_ns;
     exchange->has_head = false;
     metrics_add(exchange->metrics, METRIC_IN_FLIGHT, 1);
 }
@@ -93,9 +92,8 @@ enum MHD_Result request_step(struct exchange *exchange, const char *target, cons
     return length ? take_piece(exchange, piece, length) : reply(exchange, route_path(target));
 }
 
-void request_end(struct exchange *exchange, bool answered, int64_t now_ns)
+void request_end(struct exchange *exchange, bool answered, int64_t duration_ns)
 {
-    const int64_t duration_ns = now_ns - exchange->started_ns;
     answered = answered && exchange->has_head && exchange->status;
     metrics_add(exchange->metrics, METRIC_IN_FLIGHT, -1);
     if (answered)
