@@ -121,36 +121,48 @@ const char *answer_whole(const struct answer *answer)
     return answer->gaps.length ? NULL : answer->text.data;
 }
 
-/* Writes from one source: the spill, the text before the next gap, or that gap. */
-static size_t read_some(struct answer *answer, char *out, size_t room)
+static size_t read_spill(struct answer *answer, char *out, size_t room)
 {
-    const bool gaps_left = answer->gaps_read < answer->gaps.length / sizeof(struct gap);
-    struct gap *gap = gaps_left ? (struct gap *)answer->gaps.data + answer->gaps_read : NULL;
-    const size_t text_left = (gap ? gap->offset : answer->text.length) - answer->text_read;
-
-    if (!answer->spill_length && (text_left || !gap)) {
-        const size_t length = MIN(room, text_left);
-        memcpy(out, (char *)answer->text.data + answer->text_read, length);
-        answer->text_read += length;
-        return length;
-    }
-    if (!answer->spill_length) {
-        const bool fits = room >= NUMBER_ROOM;
-        const size_t count = fits ? MIN(gap->count, room / NUMBER_ROOM) : 1;
-        char *start = fits ? out : answer->spill;
-        const size_t length = (size_t)(numbers_print(start, gap->numbers, count) - start);
-        gap->numbers += count;
-        gap->count -= count;
-        answer->gaps_read += gap->count == 0;
-        if (fits)
-            return length;
-        answer->spill_length = length;
-    }
     const size_t length = MIN(room, answer->spill_length);
     memcpy(out, answer->spill, length);
     answer->spill_length -= length;
     memmove(answer->spill, answer->spill + length, answer->spill_length);
     return length;
+}
+
+static size_t read_text(struct answer *answer, size_t until, char *out, size_t room)
+{
+    const size_t length = MIN(room, until - answer->text_read);
+    memcpy(out, (char *)answer->text.data + answer->text_read, length);
+    answer->text_read += length;
+    return length;
+}
+
+/* `room` holds one number at least. */
+static size_t read_gap(struct answer *answer, struct gap *gap, char *out, size_t room)
+{
+    const size_t count = MIN(gap->count, room / NUMBER_ROOM);
+    const char *end = numbers_print(out, gap->numbers, count);
+    gap->numbers += count;
+    gap->count -= count;
+    answer->gaps_read += gap->count == 0;
+    return (size_t)(end - out);
+}
+
+/* Writes from one source: the spill, the text before the next gap, or that gap. */
+static size_t read_some(struct answer *answer, char *out, size_t room)
+{
+    if (answer->spill_length)
+        return read_spill(answer, out, room);
+    if (answer->gaps_read == answer->gaps.length / sizeof(struct gap))
+        return read_text(answer, answer->text.length, out, room);
+    struct gap *gap = (struct gap *)answer->gaps.data + answer->gaps_read;
+    if (answer->text_read < gap->offset)
+        return read_text(answer, gap->offset, out, room);
+    if (room >= NUMBER_ROOM)
+        return read_gap(answer, gap, out, room);
+    answer->spill_length = read_gap(answer, gap, answer->spill, sizeof answer->spill);
+    return read_spill(answer, out, room);
 }
 
 size_t answer_read(struct answer *answer, char *out, size_t room)
