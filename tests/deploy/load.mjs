@@ -1,7 +1,7 @@
 // Usage: load.mjs steady|overload URL SECONDS. Checks every answer until the time is up or SIGTERM.
 import assert from "node:assert/strict";
 import { connect } from "node:net";
-import { ask, forSeconds, hammer, prepare } from "../support/load.mjs";
+import { ask, forSeconds, hammer, postHead, prepare } from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
 
 const [mode, url, seconds] = process.argv.slice(2);
@@ -17,7 +17,7 @@ for (let i = 0; overload && i < 300; i++) {
     .on("error", () => {})
     .pause()
     .unref();
-  socket.write(`POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: ${body.length}\r\n\r\n`);
+  socket.write(postHead(body.length));
   socket.write(body);
   setTimeout(() => socket.destroy(), seconds * 500).unref();
 }

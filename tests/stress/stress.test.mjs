@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ask, forSeconds, hammer, metric, post, prepare } from "../support/load.mjs";
+import { ask, forSeconds, hammer, metric, post, postHead, prepare } from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
 import { startServer } from "../support/server.mjs";
 
@@ -12,7 +12,6 @@ const random = seededRandom(1);
 const small = prepare(random, 4);
 const medium = prepare(random, 50_000, { includeDp: true, includeMoves: true });
 const large = prepare(random, 600_000, { includeDp: true });
-const head = (length) => `POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: ${length}\r\n\r\n`;
 
 function serverTest(name, flags, body) {
   test(name, async (context) => {
@@ -145,7 +144,7 @@ test("a hundred shutdowns under load", async (context) => {
 /** Sends some bytes, and then hangs up, resets, or waits for the server to give up. */
 async function abandon(server, { body }) {
   const socket = connect(server.port, "127.0.0.1").on("error", () => {});
-  const whole = Buffer.concat([Buffer.from(head(body.length)), body]);
+  const whole = Buffer.concat([Buffer.from(postHead(body.length)), body]);
   await new Promise((done) =>
     socket.write(random(0, 1) ? whole : whole.subarray(0, random(1, whole.length)), done),
   );

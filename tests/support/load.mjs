@@ -9,6 +9,10 @@ export function prepare(random, length, options = {}) {
   return { body: Buffer.from(JSON.stringify(game)), answer: Buffer.from(expectedAnswer(game)) };
 }
 
+/** For clients that write to a socket themselves. */
+export const postHead = (length) =>
+  `POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: ${length}\r\n\r\n`;
+
 /** Fails with `begun` set if the connection broke after part of an answer. */
 export function post(url, body, { agent = false, path = "/solve" } = {}) {
   return new Promise((resolve, reject) => {
