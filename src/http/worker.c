@@ -26,9 +26,19 @@ static bool adopt_sockets(struct worker *worker)
     for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *sockets; i++) {
         MHD_add_connection(worker->connections.daemon, sockets[i], (const struct sockaddr *)&anyone,
                            sizeof anyone);
-        atomic_fetch_sub(&worker->unread, 1);
+        worker->adopted++;
     }
     return bytes != 0;
+}
+
+/*
+ * Only valid after a run: libmicrohttpd 1.0 holds an added socket in a queue until then, and tells
+ * nobody when it has to drop one.
+ */
+static void publish_ended(struct worker *worker)
+{
+    const size_t open = (size_t)metrics_get(worker->connections.metrics, METRIC_CONNECTIONS);
+    atomic_store_explicit(&worker->ended, worker->adopted - open, memory_order_relaxed);
 }
 
 static int wait_ms(struct MHD_Daemon *daemon, int64_t most_ns)
@@ -60,8 +70,7 @@ static void *run(void *context)
             sweep_ns = clock_now_ns();
             give_up_ns = sweep_ns + all->service->settings->drain_timeout_ns;
         }
-        /* Deadlines go by the time before the run, which has served all that had arrived by then.
-         */
+        /* Deadlines go by the time before the run, which serves all that has arrived by then. */
         now_ns = clock_now_ns();
         MHD_run(all->daemon);
         log_flush();
@@ -72,9 +81,11 @@ static void *run(void *context)
             sweep_ns =
                 now_ns + (atomic_load(&all->service->draining) ? DRAINING_SWEEP_NS : SWEEP_NS);
         }
+        publish_ended(worker);
     }
     if (!LIST_EMPTY(&all->list))
-        log_event("warn", "drain timed out", "\"connections\":%zu", worker_load(worker));
+        log_event("warn", "drain timed out", "\"connections\":%zu",
+                  worker->adopted - atomic_load(&worker->ended));
     connections_close(all);
     log_flush();
     return NULL;
@@ -89,18 +100,15 @@ bool worker_start(struct worker *worker, const struct service *service, struct m
 
 void worker_hand_over(struct worker *worker, int socket)
 {
-    atomic_fetch_add(&worker->unread, 1);
-    if (write(worker->inbox[1], &socket, sizeof socket) < 0) {
-        atomic_fetch_sub(&worker->unread, 1);
+    if (write(worker->inbox[1], &socket, sizeof socket) < 0)
         close(socket);
-    }
+    else
+        worker->handed_over++;
 }
 
 size_t worker_load(const struct worker *worker)
 {
-    /* In this order, a socket on its way between the two is never missed. */
-    const size_t unread = atomic_load(&worker->unread);
-    return unread + (size_t)metrics_get(worker->connections.metrics, METRIC_CONNECTIONS);
+    return worker->handed_over - atomic_load_explicit(&worker->ended, memory_order_relaxed);
 }
 
 void worker_stop(struct worker *worker)

@@ -10,7 +10,10 @@ struct worker {
     struct connections connections;
     pthread_t thread;
     int inbox[2]; /* a pipe of accepted sockets; closing it tells the worker to stop */
-    atomic_size_t unread;
+    /* Totals of connections. Each has one writer, so none is missed or counted twice. */
+    size_t handed_over;  /* the main thread's */
+    size_t adopted;      /* the worker's */
+    atomic_size_t ended; /* the worker's, read by the main thread */
 };
 
 bool worker_start(struct worker *worker, const struct service *service, struct metrics *metrics);

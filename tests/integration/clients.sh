@@ -70,11 +70,14 @@ test_128_requests_in_the_same_instant() {
     for socket in "${sockets[@]}"; do receive_bob; done
 }
 
-test_connections_are_spread_over_the_workers() {
+test_bursts_of_connections_are_spread_over_the_workers() {
     start --threads 4
-    for _ in {1..32}; do connect; done
-    eventually metric_is http_open_connections 33
-    eventually each_epoll_watches 8
+    for burst in {1..20}; do
+        kill -STOP "$pid"
+        for _ in {1..32}; do connect; done
+        kill -CONT "$pid"
+        eventually each_epoll_watches $((8 * burst))
+    done
 }
 
 each_epoll_watches() {

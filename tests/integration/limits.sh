@@ -131,6 +131,22 @@ test_connections_past_the_limit_wait_their_turn() {
     receive_bob
 }
 
+test_a_burst_past_the_connection_limit_loses_none() {
+    start --threads 1 --max-connections 4
+    local sockets=()
+    kill -STOP "$pid"
+    for _ in {1..60}; do
+        connect
+        sockets+=("$socket")
+    done
+    kill -CONT "$pid"
+    for socket in "${sockets[@]}"; do
+        send "$(post_head ${#ROW})$ROW"
+        receive_bob
+        hang_up
+    done
+}
+
 cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
 
 test_running_out_of_descriptors_neither_spins_nor_floods() {
