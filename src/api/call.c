@@ -4,7 +4,7 @@
 #include "schema.h"
 #include "tree.h"
 
-/* A walk over the games of a tree. The n-th game's stones are the outline's n-th row. */
+/* A walk over the games, repeats included. The n-th game's stones are the outline's n-th row. */
 struct walk {
     struct call *call;
     struct problem *problem;
@@ -52,11 +52,10 @@ static bool answer_game(struct walk *walk, const cJSON *node)
     struct call *call = walk->call;
     struct game *game = &walk->game;
     const struct outline *outline = &call->outline;
-    const size_t *row_lengths = outline->row_lengths.data;
+    const struct row row = outline_row(outline, call->games_solved);
     game->index = call->games_solved;
-    game->row_length =
-        game->index < outline->row_lengths.length / sizeof(size_t) ? row_lengths[game->index] : 0;
-    if (!schema_read_game(node, outline, game, walk->problem))
+    game->row_length = row.length;
+    if (!row.repeat && !schema_read_game(node, outline, game, walk->problem))
         return false;
 
     /* The table takes the place of the stones, and of the spare slot after each row. */
@@ -77,13 +76,17 @@ static bool answer_game(struct walk *walk, const cJSON *node)
 
 static bool answer_batch(struct walk *walk, const cJSON *root)
 {
-    const cJSON *games = schema_read_batch(root, walk->problem);
+    const struct outline *outline = &walk->call->outline;
+    const cJSON *games = schema_read_batch(root, outline->repeat_count, walk->problem);
     if (!games || !write_text(walk, "{\"results\":["))
         return false;
     walk->game.games_name = games->string;
-    const cJSON *node;
-    cJSON_ArrayForEach (node, games) {
-        if (!answer_game(walk, node) || (node->next && !write_text(walk, ",")))
+    for (const cJSON *node = games->child; node;) {
+        if (!answer_game(walk, node))
+            return false;
+        if (!outline_row(outline, walk->call->games_solved).repeat)
+            node = node->next;
+        if (node && !write_text(walk, ","))
             return false;
     }
     return write_text(walk, "]}");

@@ -1,10 +1,12 @@
 #include "api/outline.h"
 
+#include "frame.h"
 #include "token.h"
 
 #include <sys/param.h>
 
 enum {
+    BATCH_DEPTH = 2,                /* of the games, inside {"games":[ */
     GAME_TOKENS = 20,               /* a game with every member, and the comma after it */
     RUN_TOKENS = 4 * MAX_DEPTH + 8, /* more than valid JSON has between two commas */
     STONES_AT_ONCE = 8192,          /* what one piece from the server can hold */
@@ -17,6 +19,8 @@ struct scan {
     const char *start; /* at outline->read_bytes in the body */
     const char *at;
     const char *end;
+    struct frame game;       /* as much of the latest game as lies in this text */
+    size_t game_first_token; /* the token count at its start */
 };
 
 void outline_init(struct outline *outline, struct account *account, const struct kernel *kernel,
@@ -28,7 +32,7 @@ void outline_init(struct outline *outline, struct account *account, const struct
                                 .text = empty,
                                 .origins = empty,
                                 .stones = empty,
-                                .row_lengths = empty};
+                                .rows = empty};
 }
 
 void outline_free(struct outline *outline)
@@ -36,7 +40,7 @@ void outline_free(struct outline *outline)
     buffer_free(&outline->text);
     buffer_free(&outline->origins);
     buffer_free(&outline->stones);
-    buffer_free(&outline->row_lengths);
+    buffer_free(&outline->rows);
 }
 
 static size_t body_offset(const struct scan *scan)
@@ -60,47 +64,96 @@ __attribute__((always_inline)) static inline bool emit(struct scan *scan, const 
     out = mempcpy(out, token, length);
     *out++ = ' ';
     buffer_commit(&outline->text, out);
+    outline->token_count++;
     outline->value_count += *token != ',' && *token != ':' && *token != ']' && *token != '}';
     return true;
 }
 
 static bool close_container(struct scan *scan)
 {
-    return emit(scan, &scan->outline->closers[--scan->outline->depth], 1);
+    struct outline *outline = scan->outline;
+    if (--outline->depth < BATCH_DEPTH)
+        scan->game.start = NULL;
+    return emit(scan, &outline->closers[outline->depth], 1);
 }
 
-static bool end_row(struct scan *scan)
+static bool end_row(struct scan *scan, struct row row)
 {
     struct outline *outline = scan->outline;
     const int64_t spare_slot = 0;
     outline->in_row = false;
     return (buffer_append(&outline->stones, &spare_slot, sizeof spare_slot) &&
-            buffer_append(&outline->row_lengths, &outline->row_length, sizeof(size_t))) ||
+            buffer_append(&outline->rows, &row, sizeof row)) ||
            out_of_memory(scan);
+}
+
+/* Points the cursor at the free end of the stones, with room for those that `length` bytes hold. */
+static bool make_room(struct scan *scan, struct row_cursor *cursor, size_t length)
+{
+    struct buffer *stones = &scan->outline->stones;
+    cursor->out = buffer_reserve(stones, MIN(length / 2 + 1, STONES_AT_ONCE) * sizeof(int64_t));
+    if (!cursor->out)
+        return out_of_memory(scan);
+    cursor->out_end = cursor->out + (stones->capacity - stones->length) / sizeof(int64_t);
+    return true;
 }
 
 static bool read_stones(struct scan *scan)
 {
     struct outline *outline = scan->outline;
     if (outline->row_length == 0 && *scan->at == ']')
-        return end_row(scan);
+        return end_row(scan, (struct row){0});
 
-    const size_t most = (size_t)(scan->end - scan->at) / 2 + 1;
-    int64_t *out = buffer_reserve(&outline->stones, MIN(most, STONES_AT_ONCE) * sizeof *out);
-    if (!out)
-        return out_of_memory(scan);
-    const size_t room = (outline->stones.capacity - outline->stones.length) / sizeof *out;
-    struct row_cursor row = {scan->at, scan->end, out, out + room};
-    const enum row_status status = outline->kernel->read_row(&row);
-    buffer_commit(&outline->stones, row.out);
-    outline->row_length += (size_t)(row.out - out);
-    scan->at = row.at;
+    struct row_cursor cursor = {.at = scan->at, .end = scan->end};
+    if (!make_room(scan, &cursor, (size_t)(scan->end - scan->at)))
+        return false;
+    const int64_t *first = cursor.out;
+    const enum row_status status = outline->kernel->read_row(&cursor);
+    buffer_commit(&outline->stones, cursor.out);
+    outline->row_length += (size_t)(cursor.out - first);
+    scan->at = cursor.at;
 
     if (status == ROW_PAUSED)
         return true;
-    if (status == ROW_CLOSED)
-        return end_row(scan) && close_container(scan);
-    return end_row(scan) && emit(scan, "0", 1) && emit(scan, ",", 1); /* the stand-in */
+    if (!end_row(scan, (struct row){.length = outline->row_length}))
+        return false;
+    if (status == ROW_STOPPED)
+        return emit(scan, "0", 1) && emit(scan, ",", 1); /* the stand-in */
+    scan->game.row_end = scan->at - 1;
+    return close_container(scan);
+}
+
+/* More than a valid request has. */
+static size_t most_tokens(const struct outline *outline)
+{
+    return (outline->batch ? MAX_GAMES + 2 : 2) * (size_t)GAME_TOKENS;
+}
+
+/* After a game and its comma: takes the games like it. Any with a fault is left to be outlined. */
+static bool read_repeats(struct scan *scan)
+{
+    struct outline *outline = scan->outline;
+    const size_t tokens = outline->token_count - scan->game_first_token;
+    struct frame game = scan->game;
+    game.end = scan->at;
+    while (game.start && game.row_end && outline->token_count + tokens <= most_tokens(outline) &&
+           frame_find_next(&game, scan->end)) {
+        struct row_cursor cursor = {.at = game.row, .end = scan->end};
+        if (!make_room(scan, &cursor, (size_t)(game.row_end - game.row)))
+            return false;
+        const int64_t *first = cursor.out;
+        if (outline->kernel->read_row(&cursor) != ROW_CLOSED)
+            break;
+        buffer_commit(&outline->stones, cursor.out);
+        if (!end_row(scan, (struct row){(size_t)(cursor.out - first), .repeat = true}))
+            return false;
+        outline->repeat_count++;
+        outline->token_count += tokens;
+        scan->at = game.end;
+    }
+    scan->game = (struct frame){.start = scan->at};
+    scan->game_first_token = outline->token_count;
+    return true;
 }
 
 static bool open_container(struct scan *scan, char opener)
@@ -110,11 +163,13 @@ static bool open_container(struct scan *scan, char opener)
         return refuse_at(scan->problem, body_offset(scan), PROBLEM_MALFORMED_JSON,
                          "the body is nested more than %d deep; a row is one flat array",
                          MAX_DEPTH);
-    /* A row is a game or a member of one. Games lie two deep in a batch. */
-    const size_t game_depth = outline->batch ? 2 : 0;
+    /* A row is a game or a member of one. */
+    const size_t game_depth = outline->batch ? BATCH_DEPTH : 0;
     outline->in_row =
         opener == '[' && (outline->depth == game_depth || outline->depth == game_depth + 1);
     outline->row_length = 0;
+    if (outline->in_row)
+        scan->game = (struct frame){.start = scan->game.start, .row = scan->at + 1};
     outline->closers[outline->depth++] = opener == '[' ? ']' : '}';
     return emit(scan, &opener, 1);
 }
@@ -158,10 +213,8 @@ static bool take_unfit_string(struct scan *scan)
 static bool take_token(struct scan *scan, const struct token *token)
 {
     struct outline *outline = scan->outline;
-    /* Past more tokens than a valid request has, stop at a comma, where closing up leaves JSON. */
-    const size_t tokens = outline->origins.length / sizeof(struct origin);
-    const size_t most_tokens = (outline->batch ? MAX_GAMES + 2 : 2) * (size_t)GAME_TOKENS;
-    if (tokens > most_tokens && (*token->start == ',' || tokens > most_tokens + RUN_TOKENS))
+    /* With too many tokens, stop at a comma, where closing up leaves JSON. */
+    if (outline->token_count > most_tokens(outline) + (*token->start == ',' ? 0 : RUN_TOKENS))
         return cut(scan);
 
     if (token->kind == TOKEN_MARK)
@@ -204,6 +257,9 @@ static bool read_tokens(struct scan *scan)
         if (!take_token(scan, &token))
             return false;
         scan->at += token.length;
+        if (outline->batch && outline->depth == BATCH_DEPTH && *token.start == ',' &&
+            !read_repeats(scan))
+            return false;
     }
     return true;
 }
@@ -211,7 +267,8 @@ static bool read_tokens(struct scan *scan)
 bool outline_read(struct outline *outline, const char **at, const char *end,
                   struct problem *problem)
 {
-    struct scan scan = {outline, problem, *at, *at, end};
+    struct scan scan = {
+        .outline = outline, .problem = problem, .start = *at, .at = *at, .end = end};
     if (!read_tokens(&scan))
         return false;
     outline->read_bytes = body_offset(&scan);

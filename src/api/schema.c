@@ -83,7 +83,7 @@ static bool expect_array(const cJSON *member, struct problem *problem)
                   describe(member));
 }
 
-const cJSON *schema_read_batch(const cJSON *root, struct problem *problem)
+const cJSON *schema_read_batch(const cJSON *root, size_t repeat_count, struct problem *problem)
 {
     const struct game top = {0};
     if (!cJSON_IsObject(root) || !root->child) {
@@ -101,7 +101,7 @@ const cJSON *schema_read_batch(const cJSON *root, struct problem *problem)
             return NULL;
         }
     }
-    if (cJSON_GetArraySize(root->child) > MAX_GAMES) {
+    if ((size_t)cJSON_GetArraySize(root->child) + repeat_count > MAX_GAMES) {
         refuse(problem, PROBLEM_TOO_LARGE, "a batch holds at most %d games; split it", MAX_GAMES);
         point_at(problem, &top, root->child->string);
         return NULL;

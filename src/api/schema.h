@@ -16,8 +16,8 @@ struct game {
     struct extras extras;
 };
 
-/* Returns the array of games, or NULL. */
-const cJSON *schema_read_batch(const cJSON *root, struct problem *problem);
+/* Returns the array of games, which lacks the repeats, or NULL. */
+const cJSON *schema_read_batch(const cJSON *root, size_t repeat_count, struct problem *problem);
 
 bool schema_read_game(const cJSON *node, const struct outline *outline, struct game *game,
                       struct problem *problem);

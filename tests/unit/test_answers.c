@@ -35,6 +35,10 @@ static const struct {
      "{\"winner\":\"Alice\",\"scoreDifference\":9223372036854775807,"
      "\"scores\":{\"alice\":9223372036854775807,\"bob\":0}}\n",
      false},
+    {"{\"games\":[[],[0],[0,0],[1,2,3,7],[],[0],[0]]}",
+     "{\"results\":[" NOBODY "}," NOBODY "}," NOBODY "}," BOB "}," NOBODY "}," NOBODY "}," NOBODY
+     "}]}\n",
+     true},
     {"{\"games\":[]}", "{\"results\":[]}\n", true},
     {"{\"Games\":[[],{\"stoneValue\":[1,2,3,7],\"includeMoves\":true}]}",
      "{\"results\":[" NOBODY "}," BOB ",\"moves\":[3,1]}]}\n", true},
@@ -51,8 +55,12 @@ START_TEST(examples_however_they_are_split)
 }
 END_TEST
 
-/* Returns a game, for the caller to free, whose sums doubles hold exactly. */
-static char *random_game(int count, bool table)
+/*
+ * Returns a game, for the caller to free, whose sums doubles hold exactly. It is a bare array, or
+ * has the options that `shape` picks; shapes below 9 have a table.
+ */
+enum { BARE_ARRAY = 18 };
+static char *random_game(int count, int shape)
 {
     static const char *const booleans[] = {"true", "false", "null"};
     static const char *const endings[] = {"", "", "", "", "", ".0", "e1", ".5e1"};
@@ -60,19 +68,24 @@ static char *random_game(int count, bool table)
     char *text;
     size_t length;
     FILE *out = open_memstream(&text, &length);
-    fprintf(out, "{\"includeMoves\":%s,\"stoneValue\":[", booleans[random_between(0, 2)]);
+    if (shape != BARE_ARRAY)
+        fprintf(out, "{\"includeMoves\":%s,\"stoneValue\":", booleans[shape % 3]);
+    fputc('[', out);
     for (int i = 0; i < count; i++)
         fprintf(out, "%s%" PRId64 "%s", i ? "," : "", random_stone(digits),
                 endings[digits % 2 ? random_between(0, 7) : 0]);
-    fprintf(out, "],\"includeDp\":%s,\"includeOpenings\":%s}", table ? "true" : "false",
-            booleans[random_between(0, 2)]);
+    fputc(']', out);
+    if (shape != BARE_ARRAY)
+        fprintf(out, ",\"includeDp\":%s,\"includeOpenings\":%s}", booleans[shape / 9],
+                booleans[shape / 3 % 3]);
     fclose(out);
     return text;
 }
 
 static void assert_agrees_with_cjson(int count, size_t piece)
 {
-    char *body = random_game(count, true), *text = ask((struct question){body, .piece = piece});
+    char *body = random_game(count, count % 9),
+         *text = ask((struct question){body, .piece = piece});
     cJSON *request = cJSON_Parse(body), *answer = cJSON_Parse(text);
     int64_t *table = calloc((size_t)count + 1, sizeof *table), *at = table;
     const cJSON *number;
@@ -114,8 +127,10 @@ START_TEST(a_batch_equals_its_games_sent_singly)
     size_t body_length, wanted_length;
     FILE *games = open_memstream(&body, &body_length),
          *results = open_memstream(&wanted, &wanted_length);
-    for (int i = 0; i < 10000; i++) {
-        char *game = random_game((int)random_between(0, 40), i % 4);
+    for (int i = 0, shape = 0; i < 10000; i++) {
+        if (random_between(0, 3) == 0) /* so that games come in runs of one frame */
+            shape = (int)random_between(0, BARE_ARRAY);
+        char *game = random_game((int)random_between(0, 40), shape);
         char *answer = ask((struct question){.body = game});
         fprintf(games, "%s%s", i ? "," : "{\"games\":[", game);
         fprintf(results, "%s%.*s", i ? "," : "{\"results\":[", (int)strlen(answer) - 1, answer);

@@ -114,6 +114,15 @@ static const struct bad_body bad_batches[] = {
      {"invalid_stone", "/games/1/stoneValue/1", "an array"}},
     {"{\"games\":[[5e18],[5e18,5e18]]}", {"out_of_range", "/games/1", "sum to more"}},
     {"{\"games\":[[1,2],[3] [4]]}", {"malformed_json", "20", "[ is out of place"}},
+    /* After games that repeat a frame. */
+    {"{\"games\":[[1],[2],[3],[4],[5,2.5],[6]]}", {"invalid_stone", "/games/4/1", "2.5"}},
+    {"{\"games\":[[1],[2],[3],[4],[5e18,5e18],[6]]}", {"out_of_range", "/games/4", "sum to more"}},
+    {"{\"games\":[[1],[2],[3],[4],[5,],[6]]}", {"malformed_json", "29", "trailing comma"}},
+    {"{\"games\":[[1],[2],[3],[4],{},[5],[6]]}", {"invalid_request", "/games/4", "no stoneValue"}},
+    {"{\"games\":[[1],{\"x\":[2]},{\"x\":[3]},[4]]}",
+     {"invalid_request", "/games/1/x", "not a known"}},
+    {"{\"games\":[[1],[2]],\"x\":{\"y\":1,[3]],\"x\":{\"y\":1,\x01}}",
+     {"malformed_json", "30", "[ is out of place"}},
 };
 
 static void assert_refused(struct question question, struct fault fault)
@@ -141,9 +150,12 @@ START_TEST(a_bad_game_is_named_and_located_however_it_is_split)
 }
 END_TEST
 
-START_TEST(a_bad_batch_is_named_and_located)
+START_TEST(a_bad_batch_is_named_and_located_however_it_is_split)
 {
-    assert_refused((struct question){bad_batches[_i].body, .batch = true}, bad_batches[_i].fault);
+    const char *body = bad_batches[_i].body;
+    for (size_t piece = 1; piece <= strlen(body); piece++)
+        assert_refused((struct question){body, .batch = true, .piece = piece},
+                       bad_batches[_i].fault);
 }
 END_TEST
 
@@ -182,6 +194,7 @@ static const struct {
     {"[1,\"", "k", "\"]", 200, false, {"invalid_stone", "/1", "a string"}},
     {"[", "9", "]", 999999, false, {"out_of_range", "/0", "9999...;"}},
     {"{\"games\":[", "[1],", "[1]]}", 10000, true, {"too_large", "/games", "10000"}},
+    {"{\"games\":[", "[1],", "[1]]}", 1999999, true, {"too_large", "/games", "10000"}},
     {"{\"games\":[", "{},", "{}]}", 999999, true, {"too_large", "/games", "10000"}},
     {"{\"games\":[[1],[", "null,", "1]]}", 999999, true, {"invalid_stone", "/games/1/0", "null"}},
 };
@@ -215,7 +228,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_bad_game_is_named_and_located_however_it_is_split, 0,
                         COUNT(bad_games));
-    tcase_add_loop_test(tests, a_bad_batch_is_named_and_located, 0, COUNT(bad_batches));
+    tcase_add_loop_test(tests, a_bad_batch_is_named_and_located_however_it_is_split, 0,
+                        COUNT(bad_batches));
     tcase_add_loop_test(tests, a_long_bad_body_is_refused_in_little_memory, 0, COUNT(long_bodies));
     tcase_add_test(tests, a_nul_does_not_end_the_body);
 }
