@@ -24,7 +24,7 @@ enum {
 
 /* In every mask, bit i stands for byte i of the block. */
 struct classes {
-    uint64_t digits, spaces, zeros, commas, points, minuses;
+    uint64_t digits, spaces, zeros, commas, points, minuses, closers;
 };
 
 struct block {
@@ -72,7 +72,10 @@ typedef struct classes classify_block(const char *at);
  */
 typedef void convert_block(const char *at, struct block block, int64_t *out, ptrdiff_t count);
 
-/* Returns how many stones the portable kernel should read before it is worth trying again. */
+/*
+ * Returns how many stones the portable kernel should read before it is worth trying again, or 0 if
+ * the row has closed.
+ */
 BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
                                                       classify_block *classify,
                                                       convert_block *convert)
@@ -83,7 +86,10 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
     int64_t *out = row->out, *const last_out = row->out_end - BLOCK_STONES;
     ptrdiff_t slow_stones = PTRDIFF_MAX;
     do {
-        const struct classes classes = classify(at);
+        struct classes classes = classify(at);
+        /* The closing bracket serves as the last comma. */
+        if (__builtin_expect(classes.closers != 0, 0))
+            classes.commas = (classes.commas | classes.closers) & _blsmsk_u64(classes.closers);
         struct block block = find_stones(classes);
         const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
         const uint64_t length = BLOCK_BYTES - _lzcnt_u64(classes.commas); /* to the last comma */
@@ -99,6 +105,10 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
         convert(at, block, out, count);
         at += length;
         out += count;
+        if (classes.closers) {
+            slow_stones = 0;
+            break;
+        }
     } while (at <= last_at && out <= last_out);
     row->at = at;
     row->out = out;
@@ -112,6 +122,8 @@ read_blocks(struct row_cursor *row, classify_block *classify, convert_block *con
     enum row_status status;
     do {
         const ptrdiff_t stones = read_plain_blocks(row, classify, convert);
+        if (stones == 0)
+            return ROW_CLOSED;
         row->out_end = row->out + MIN(stones, out_end - row->out);
         status = row_read_portable(row);
         row->out_end = out_end;

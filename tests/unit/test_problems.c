@@ -119,10 +119,10 @@ static const struct bad_body bad_batches[] = {
     {"{\"games\":[[1],[2],[3],[4],[5e18,5e18],[6]]}", {"out_of_range", "/games/4", "sum to more"}},
     {"{\"games\":[[1],[2],[3],[4],[5,],[6]]}", {"malformed_json", "29", "trailing comma"}},
     {"{\"games\":[[1],[2],[3],[4],{},[5],[6]]}", {"invalid_request", "/games/4", "no stoneValue"}},
-    {"{\"games\":[[1],{\"x\":[2]},{\"x\":[3]},[4]]}",
-     {"invalid_request", "/games/1/x", "not a known"}},
-    {"{\"games\":[[1],[2]],\"x\":{\"y\":1,[3]],\"x\":{\"y\":1,\x01}}",
-     {"malformed_json", "30", "[ is out of place"}},
+    {"{\"games\":[[0],[1],{\"x\":[2]},{\"x\":[3]},[4]]}",
+     {"invalid_request", "/games/2/x", "not a known"}},
+    {"{\"games\":[[0],[1],[2]],\"x\":{\"y\":1,[3]],\"x\":{\"y\":1,\x01}}",
+     {"malformed_json", "34", "[ is out of place"}},
 };
 
 static void assert_refused(struct question question, struct fault fault)
