@@ -62,13 +62,27 @@ AVX2 static struct lane next_lane(const char *at, struct block *block)
                          _mm_loadu_si128((const void *)(slide + length))};
 }
 
-/* Two stones as four groups of four digits each. A minus sign saturates to a leading zero. */
-AVX2 static __m256i join_fours(__m256i text, __m256i align)
+/* The value of each four digits. A minus sign saturates to a leading zero, as a NUL does. */
+AVX2 static __m256i join_fours(__m256i text)
 {
-    const __m256i digits =
-        _mm256_shuffle_epi8(_mm256_subs_epu8(text, _mm256_set1_epi8('0')), align);
+    const __m256i digits = _mm256_subs_epu8(text, _mm256_set1_epi8('0'));
     const __m256i pairs = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
     return _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100));
+}
+
+/* In each word, the low half times `weight` plus the high half. */
+AVX2 static __m256i join_halves(__m256i halves, int64_t weight)
+{
+    return _mm256_add_epi64(_mm256_mul_epu32(halves, _mm256_set1_epi64x(weight)),
+                            _mm256_srli_epi64(halves, 32));
+}
+
+/* Each word of `text` starts with its stone's first byte. */
+AVX2 static __m256i with_signs(__m256i magnitudes, __m256i text)
+{
+    const __m256i first_bytes = _mm256_and_si256(text, _mm256_set1_epi64x(0xFF));
+    const __m256i negative = _mm256_cmpeq_epi64(first_bytes, _mm256_set1_epi64x('-'));
+    return _mm256_sub_epi64(_mm256_xor_si256(magnitudes, negative), negative);
 }
 
 AVX2 static __m256i next_four_stones(const char *at, struct block *block)
@@ -81,23 +95,49 @@ AVX2 static __m256i next_four_stones(const char *at, struct block *block)
     /* Packing interleaves its two inputs, which puts the stones back in order. */
     const __m256i ac = _mm256_setr_m128i(a.text, c.text);
     const __m256i bd = _mm256_setr_m128i(b.text, d.text);
-    const __m256i fours = _mm256_packus_epi32(join_fours(ac, _mm256_setr_m128i(a.align, c.align)),
-                                              join_fours(bd, _mm256_setr_m128i(b.align, d.align)));
+    const __m256i fours = _mm256_packus_epi32(
+        join_fours(_mm256_shuffle_epi8(ac, _mm256_setr_m128i(a.align, c.align))),
+        join_fours(_mm256_shuffle_epi8(bd, _mm256_setr_m128i(b.align, d.align))));
     const __m256i eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(1 << 16 | 10000));
-    const __m256i magnitudes = _mm256_add_epi64(
-        _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000)), _mm256_srli_epi64(eights, 32));
+    return with_signs(join_halves(eights, 100000000), _mm256_unpacklo_epi64(ac, bd));
+}
 
-    const __m256i first_bytes =
-        _mm256_and_si256(_mm256_unpacklo_epi64(ac, bd), _mm256_set1_epi64x(0xFF));
-    const __m256i negative = _mm256_cmpeq_epi64(first_bytes, _mm256_set1_epi64x('-'));
-    return _mm256_sub_epi64(_mm256_xor_si256(magnitudes, negative), negative);
+/* Takes the next stone off the block, and fills a vector with its first eight bytes. */
+AVX2 static __m256i next_word(const char *at, struct block *block)
+{
+    const __m128i word = _mm_loadl_epi64((const void *)(at + _tzcnt_u64(block->starts)));
+    block->starts = _blsr_u64(block->starts);
+    return _mm256_broadcastq_epi64(word);
+}
+
+/* The same for stones of at most eight bytes, which take half the work. */
+AVX2 static __m256i next_four_short_stones(const char *at, struct block *block)
+{
+    __m256i text = next_word(at, block);
+    text = _mm256_blend_epi32(text, next_word(at, block), 0x0C);
+    text = _mm256_blend_epi32(text, next_word(at, block), 0x30);
+    text = _mm256_blend_epi32(text, next_word(at, block), 0xC0);
+
+    /* Adding 1 carries through the first byte and the digits after it, which are the stone. */
+    const __m256i likely = _mm256_or_si256(are_digits(text), _mm256_set1_epi64x(0xFF));
+    const __m256i stone =
+        _mm256_andnot_si256(_mm256_add_epi64(likely, _mm256_set1_epi64x(1)), likely);
+    const __m256i bits_after =
+        _mm256_sad_epu8(_mm256_andnot_si256(stone, _mm256_set1_epi8(8)), _mm256_setzero_si256());
+    const __m256i fours = join_fours(_mm256_sllv_epi64(text, bits_after));
+    return with_signs(join_halves(fours, 10000), text);
 }
 
 AVX2 static ALWAYS_INLINE void convert(const char *at, struct block block, int64_t *out,
                                        ptrdiff_t count)
 {
-    for (ptrdiff_t i = 0; i < count; i += 4)
-        _mm256_storeu_si256((void *)(out + i), next_four_stones(at, &block));
+    const int64_t *const last = out + count;
+    if (block.wide)
+        for (; out < last; out += 4)
+            _mm256_storeu_si256((void *)out, next_four_stones(at, &block));
+    else
+        for (; out < last; out += 4)
+            _mm256_storeu_si256((void *)out, next_four_short_stones(at, &block));
 }
 
 AVX2 enum row_status row_read_avx2(struct row_cursor *row)
