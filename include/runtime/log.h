@@ -5,7 +5,10 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-enum { LOG_TEXT_BYTES = 200 };
+enum {
+    LOG_TEXT_BYTES = 200,
+    LOG_MEMBERS_SIZE = 3072, /* holds two quoted texts, and keeps a line within PIPE_BUF */
+};
 
 /* A JSON string with its quotes. A byte may take six to escape. */
 struct quoted {
@@ -15,7 +18,10 @@ struct quoted {
 /* Quotes any text, up to LOG_TEXT_BYTES or its first byte that is not UTF-8. Returns out->json. */
 const char *log_quote(struct quoted *out, const char *text);
 
-/* `message` is fixed text. `members` prints more JSON members, whose strings log_quote makes. */
+/* `message` is short, fixed text. `members` is more JSON members, whose strings log_quote makes. */
+void log_line(const char *level, const char *message, const char *members);
+
+/* The same, printing the members first. */
 __attribute__((format(printf, 3, 4))) void log_event(const char *level, const char *message,
                                                      const char *members, ...);
 

@@ -1,6 +1,6 @@
 #include "access_log.h"
 
-#include <inttypes.h>
+#include "numbers/print.h"
 
 static void copy_start(char *out, size_t size, const char *text)
 {
@@ -15,17 +15,28 @@ void access_log_remember(struct exchange *exchange, const char *method, const ch
     copy_start(exchange->path, sizeof exchange->path, path);
 }
 
+static char *put_number(char *out, const char *before, int64_t number)
+{
+    return number_print(stpcpy(out, before), number);
+}
+
+/* Written piece by piece, since printf would cost a tenth of a small request. */
 void access_log_write(const struct exchange *exchange, bool answered, int64_t duration_ns)
 {
     if (!exchange->service->settings->access_log)
         return;
-    struct quoted method, path;
-    log_event("info", answered ? "request" : "request aborted",
-              "\"method\":%s,\"path\":%s,\"status\":%u,\"code\":\"%s\",\"duration_us\":%" PRId64
-              ",\"bytes_in\":%" PRIu64
-              ",\"bytes_out\":%zu,\"request_id\":\"%s\",\"trace_id\":\"%s\"",
-              log_quote(&method, exchange->method), log_quote(&path, exchange->path),
-              exchange->status, exchange->refused ? problem_name(&exchange->problem) : "",
-              duration_ns / 1000, exchange->bytes_in, exchange->bytes_out,
-              exchange->head.request_id, exchange->head.trace_id);
+    struct quoted quoted;
+    char members[LOG_MEMBERS_SIZE];
+    char *out = stpcpy(stpcpy(members, "\"method\":"), log_quote(&quoted, exchange->method));
+    out = stpcpy(stpcpy(out, ",\"path\":"), log_quote(&quoted, exchange->path));
+    out = put_number(out, ",\"status\":", exchange->status);
+    out = stpcpy(stpcpy(out, ",\"code\":\""),
+                 exchange->refused ? problem_name(&exchange->problem) : "");
+    out = put_number(out, "\",\"duration_us\":", duration_ns / 1000);
+    out = put_number(out, ",\"bytes_in\":", (int64_t)exchange->bytes_in);
+    out = put_number(out, ",\"bytes_out\":", (int64_t)exchange->bytes_out);
+    out = stpcpy(stpcpy(out, ",\"request_id\":\""), exchange->head.request_id);
+    out = stpcpy(stpcpy(out, "\",\"trace_id\":\""), exchange->head.trace_id);
+    stpcpy(out, "\"");
+    log_line("info", answered ? "request" : "request aborted", members);
 }

@@ -40,23 +40,32 @@ void log_flush(void)
         return; /* there is nowhere left to say so */
 }
 
-void log_event(const char *level, const char *message, const char *members, ...)
+/* The date is kept for its second, since gmtime_r takes a lock that all threads share. */
+static char *put_time(char *out)
 {
+    static _Thread_local time_t dated_second = -1;
+    static _Thread_local char date[32];
     struct timespec now;
-    struct tm utc;
     clock_gettime(CLOCK_REALTIME, &now);
-    gmtime_r(&now.tv_sec, &utc);
+    if (now.tv_sec != dated_second) {
+        struct tm utc;
+        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S.", gmtime_r(&now.tv_sec, &utc));
+        dated_second = now.tv_sec;
+    }
+    out = stpcpy(out, date);
+    for (int64_t unit = SECOND_NS / 10; unit >= MILLISECOND_NS; unit /= 10)
+        *out++ = (char)('0' + now.tv_nsec / unit % 10);
+    return stpcpy(out, "Z");
+}
 
+void log_line(const char *level, const char *message, const char *members)
+{
     char line[PIPE_BUF];
-    size_t length = strftime(line, sizeof line, "{\"time\":\"%Y-%m-%dT%H:%M:%S", &utc);
-    length += (size_t)snprintf(line + length, sizeof line - length,
-                               ".%03dZ\",\"level\":\"%s\",\"message\":\"%s\",",
-                               (int)(now.tv_nsec / MILLISECOND_NS), level, message);
-    va_list arguments;
-    va_start(arguments, members);
-    vsnprintf(line + length, sizeof line - length - 2, members, arguments);
-    va_end(arguments);
-    length = (size_t)(stpcpy(strchr(line, '\0'), "}\n") - line);
+    char *out = put_time(stpcpy(line, "{\"time\":\""));
+    out = stpcpy(stpcpy(out, "\",\"level\":\""), level);
+    out = stpcpy(stpcpy(out, "\",\"message\":\""), message);
+    out = stpcpy(stpcpy(out, "\","), members);
+    const size_t length = (size_t)(stpcpy(out, "}\n") - line);
 
     if (held_length + length > sizeof held)
         log_flush();
@@ -64,6 +73,16 @@ void log_event(const char *level, const char *message, const char *members, ...)
     held_length += length;
     if (!holding)
         log_flush();
+}
+
+void log_event(const char *level, const char *message, const char *members, ...)
+{
+    char text[LOG_MEMBERS_SIZE];
+    va_list arguments;
+    va_start(arguments, members);
+    vsnprintf(text, sizeof text, members, arguments);
+    va_end(arguments);
+    log_line(level, message, text);
 }
 
 void log_error(const char *message, const char *detail, ...)

@@ -63,6 +63,7 @@ test_the_access_log() {
     call /solve -d '[8675309]' -H 'X-Request-ID: first' -H "traceparent: 00-$trace-00f067aa0ba902b7-01"
     call / --request-target $'/"\\\xff' -H 'X-Request-ID: second' \
         -H "traceparent: 00-$trace-0000000000000000-01"
+    call / --request-target "/$(printf '"%.0s' {1..999})"
     stop
     local log
     log=$(<"$scratch/log")
@@ -70,7 +71,9 @@ test_the_access_log() {
     contains "$log" "\"request_id\":\"first\",\"trace_id\":\"$trace\"}"
     contains "$log" '"path":"/\"\\","status":404,"code":"not_found",'
     contains "$log" '"request_id":"second","trace_id":""}'
+    contains "$log" "\"path\":\"/$(printf '\\"%.0s' {1..199})\",\"status\":404,"
     lacks "$log" 8675309
+    equal "$(grep -cE '^\{"time":"[0-9-]{10}T[0-9:]{8}\.[0-9]{3}Z","level":"info","message":"request",.*,"duration_us":[0-9]+,"bytes_in":9,"bytes_out":80,' <<<"$log")" 1
 }
 
 test_requests_are_not_logged_by_default() {
