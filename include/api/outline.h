@@ -13,7 +13,7 @@
 #define API_OUTLINE_H
 
 #include "api/problem.h"
-#include "numbers/read.h"
+#include "api/rows.h"
 
 enum {
     MAX_GAMES = 10000,
@@ -26,23 +26,15 @@ struct origin {
     size_t in_body;
 };
 
-struct row {
-    size_t length;
-    bool repeat; /* its game is not in the outline, being like the one before */
-};
-
 struct outline {
-    const struct kernel *kernel;
     bool batch;
 
+    struct rows rows;
     struct buffer text;    /* each token, and a space after it */
     struct buffer origins; /* a struct origin for each token */
-    struct buffer stones;  /* of int64_t: each row, and a spare slot after it for dp[n] */
-    struct buffer rows;    /* a struct row for each */
-    size_t repeat_count;
-    size_t token_count; /* with those of the repeats */
-    size_t value_count; /* at least as many as cJSON will make nodes */
-    bool cut;           /* given up early, since what it holds cannot be a valid request */
+    size_t token_count;    /* with those of the repeats */
+    size_t value_count;    /* at least as many as cJSON will make nodes */
+    bool cut;              /* given up early, since what it holds cannot be a valid request */
 
     /* The first number that is no stone. The outline shows every number as 0. */
     enum stone_verdict bad_number_verdict;
@@ -50,7 +42,6 @@ struct outline {
 
     size_t read_bytes; /* of the body */
     bool in_row;
-    size_t row_length;
     size_t depth;
     char closers[MAX_DEPTH];
 };
@@ -67,13 +58,6 @@ bool outline_read(struct outline *outline, const char **at, const char *end,
 
 /* Once all is read: fails if the body was empty or cut short. */
 bool outline_check_complete(const struct outline *outline, struct problem *problem);
-
-/* Past the last row, an empty one that is no repeat. */
-static inline struct row outline_row(const struct outline *outline, size_t index)
-{
-    const struct row *rows = outline->rows.data;
-    return index < outline->rows.length / sizeof *rows ? rows[index] : (struct row){0};
-}
 
 void outline_free(struct outline *outline);
 

@@ -52,14 +52,15 @@ static bool answer_game(struct walk *walk, const cJSON *node)
     struct call *call = walk->call;
     struct game *game = &walk->game;
     const struct outline *outline = &call->outline;
-    const struct row row = outline_row(outline, call->games_solved);
+    const struct row row = rows_get(&outline->rows, call->games_solved);
     game->index = call->games_solved;
     game->row_length = row.length;
     if (!row.repeat && !schema_read_game(node, outline, game, walk->problem))
         return false;
 
     /* The table takes the place of the stones, and of the spare slot after each row. */
-    int64_t *stones = (int64_t *)outline->stones.data + call->stones_solved + call->games_solved;
+    int64_t *stones =
+        (int64_t *)outline->rows.stones.data + call->stones_solved + call->games_solved;
     int64_t *table = game->extras.table ? stones : NULL;
     uint8_t *moves = game->extras.moves ? buffer_reserve(&walk->moves, game->row_length + 1) : NULL;
     if (game->extras.moves && !moves)
@@ -76,15 +77,15 @@ static bool answer_game(struct walk *walk, const cJSON *node)
 
 static bool answer_batch(struct walk *walk, const cJSON *root)
 {
-    const struct outline *outline = &walk->call->outline;
-    const cJSON *games = schema_read_batch(root, outline->repeat_count, walk->problem);
+    const struct rows *rows = &walk->call->outline.rows;
+    const cJSON *games = schema_read_batch(root, rows->repeat_count, walk->problem);
     if (!games || !write_text(walk, "{\"results\":["))
         return false;
     walk->game.games_name = games->string;
     for (const cJSON *node = games->child; node;) {
         if (!answer_game(walk, node))
             return false;
-        if (!outline_row(outline, walk->call->games_solved).repeat)
+        if (!rows_get(rows, walk->call->games_solved).repeat)
             node = node->next;
         if (node && !write_text(walk, ","))
             return false;

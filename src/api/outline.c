@@ -3,13 +3,10 @@
 #include "frame.h"
 #include "token.h"
 
-#include <sys/param.h>
-
 enum {
     BATCH_DEPTH = 2,                /* of the games, inside {"games":[ */
     GAME_TOKENS = 20,               /* a game with every member, and the comma after it */
     RUN_TOKENS = 4 * MAX_DEPTH + 8, /* more than valid JSON has between two commas */
-    STONES_AT_ONCE = 8192,          /* what one piece from the server can hold */
 };
 
 /* The text being read, which runs to a comma or to the end of the body. */
@@ -26,21 +23,16 @@ struct scan {
 void outline_init(struct outline *outline, struct account *account, const struct kernel *kernel,
                   bool batch)
 {
-    const struct buffer empty = {.account = account};
-    *outline = (struct outline){.kernel = kernel,
-                                .batch = batch,
-                                .text = empty,
-                                .origins = empty,
-                                .stones = empty,
-                                .rows = empty};
+    *outline =
+        (struct outline){.batch = batch, .text.account = account, .origins.account = account};
+    rows_init(&outline->rows, account, kernel);
 }
 
 void outline_free(struct outline *outline)
 {
     buffer_free(&outline->text);
     buffer_free(&outline->origins);
-    buffer_free(&outline->stones);
-    buffer_free(&outline->rows);
+    rows_free(&outline->rows);
 }
 
 static size_t body_offset(const struct scan *scan)
@@ -77,45 +69,24 @@ static bool close_container(struct scan *scan)
     return emit(scan, &outline->closers[outline->depth], 1);
 }
 
-static bool end_row(struct scan *scan, struct row row)
+static bool end_row(struct scan *scan)
 {
-    struct outline *outline = scan->outline;
-    const int64_t spare_slot = 0;
-    outline->in_row = false;
-    return (buffer_append(&outline->stones, &spare_slot, sizeof spare_slot) &&
-            buffer_append(&outline->rows, &row, sizeof row)) ||
-           out_of_memory(scan);
-}
-
-/* Points the cursor at the free end of the stones, with room for those that `length` bytes hold. */
-static bool make_room(struct scan *scan, struct row_cursor *cursor, size_t length)
-{
-    struct buffer *stones = &scan->outline->stones;
-    cursor->out = buffer_reserve(stones, MIN(length / 2 + 1, STONES_AT_ONCE) * sizeof(int64_t));
-    if (!cursor->out)
-        return out_of_memory(scan);
-    cursor->out_end = cursor->out + (stones->capacity - stones->length) / sizeof(int64_t);
-    return true;
+    scan->outline->in_row = false;
+    return rows_end(&scan->outline->rows, false) || out_of_memory(scan);
 }
 
 static bool read_stones(struct scan *scan)
 {
-    struct outline *outline = scan->outline;
-    if (outline->row_length == 0 && *scan->at == ']')
-        return end_row(scan, (struct row){0});
+    struct rows *rows = &scan->outline->rows;
+    if (rows->open_length == 0 && *scan->at == ']')
+        return end_row(scan);
 
-    struct row_cursor cursor = {.at = scan->at, .end = scan->end};
-    if (!make_room(scan, &cursor, (size_t)(scan->end - scan->at)))
-        return false;
-    const int64_t *first = cursor.out;
-    const enum row_status status = outline->kernel->read_row(&cursor);
-    buffer_commit(&outline->stones, cursor.out);
-    outline->row_length += (size_t)(cursor.out - first);
-    scan->at = cursor.at;
-
+    enum row_status status;
+    if (!rows_read(rows, &scan->at, scan->end, &status))
+        return out_of_memory(scan);
     if (status == ROW_PAUSED)
         return true;
-    if (!end_row(scan, (struct row){.length = outline->row_length}))
+    if (!end_row(scan))
         return false;
     if (status == ROW_STOPPED)
         return emit(scan, "0", 1) && emit(scan, ",", 1); /* the stand-in */
@@ -138,16 +109,16 @@ static bool read_repeats(struct scan *scan)
     game.end = scan->at;
     while (game.start && game.row_end && outline->token_count + tokens <= most_tokens(outline) &&
            frame_find_next(&game, scan->end)) {
-        struct row_cursor cursor = {.at = game.row, .end = scan->end};
-        if (!make_room(scan, &cursor, (size_t)(game.row_end - game.row)))
-            return false;
-        const int64_t *first = cursor.out;
-        if (outline->kernel->read_row(&cursor) != ROW_CLOSED)
+        const char *at = game.row;
+        enum row_status status;
+        if (!rows_read(&outline->rows, &at, scan->end, &status))
+            return out_of_memory(scan);
+        if (status != ROW_CLOSED) {
+            rows_drop_open(&outline->rows);
             break;
-        buffer_commit(&outline->stones, cursor.out);
-        if (!end_row(scan, (struct row){(size_t)(cursor.out - first), .repeat = true}))
-            return false;
-        outline->repeat_count++;
+        }
+        if (!rows_end(&outline->rows, true))
+            return out_of_memory(scan);
         outline->token_count += tokens;
         scan->at = game.end;
     }
@@ -167,7 +138,6 @@ static bool open_container(struct scan *scan, char opener)
     const size_t game_depth = outline->batch ? BATCH_DEPTH : 0;
     outline->in_row =
         opener == '[' && (outline->depth == game_depth || outline->depth == game_depth + 1);
-    outline->row_length = 0;
     if (outline->in_row)
         scan->game = (struct frame){.start = scan->game.start, .row = scan->at + 1};
     outline->closers[outline->depth++] = opener == '[' ? ']' : '}';
