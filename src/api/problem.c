@@ -73,6 +73,12 @@ const char *problem_name(const struct problem *problem)
     return kinds[problem->code].name;
 }
 
+/* Borrows the name and the text, which spares two allocations. */
+static bool add_text(cJSON *object, const char *name, const char *text)
+{
+    return cJSON_AddItemToObjectCS(object, name, cJSON_CreateStringReference(text));
+}
+
 /* cJSON would print it by way of a double. */
 static bool add_integer(cJSON *object, const char *name, size_t value)
 {
@@ -87,11 +93,11 @@ bool problem_write(const struct problem *problem, struct buffer *out)
     char text[6 * sizeof *problem]; /* a byte may take six to escape */
     cJSON *document = cJSON_CreateObject();
     const bool printed = document && add_integer(document, "status", kind->status) &&
-                         cJSON_AddStringToObject(document, "title", kind->title) &&
-                         cJSON_AddStringToObject(document, "code", kind->name) &&
-                         cJSON_AddStringToObject(document, "detail", problem->detail) &&
+                         add_text(document, "title", kind->title) &&
+                         add_text(document, "code", kind->name) &&
+                         add_text(document, "detail", problem->detail) &&
                          (problem->located != LOCATED_BY_POINTER ||
-                          cJSON_AddStringToObject(document, "pointer", problem->pointer)) &&
+                          add_text(document, "pointer", problem->pointer)) &&
                          (problem->located != LOCATED_BY_OFFSET ||
                           add_integer(document, "offset", problem->offset)) &&
                          cJSON_PrintPreallocated(document, text, sizeof text, false);
