@@ -21,10 +21,17 @@ const anySpelling = (stone, random) =>
   [`${stone}`, `${stone}.0`, `${stone}.00`, `${stone}e1`, stone.toExponential(3)][random(0, 4)];
 
 const indented = (random) => JSON.stringify({ stoneValue: randomRow(random, 50_000) }, null, 2);
-const batch = (random) =>
+const batchOf = (options) => (random) =>
   JSON.stringify({
-    games: Array.from({ length: 1000 }, () => ({ stoneValue: randomRow(random, 20) })),
+    games: Array.from({ length: 1000 }, () => ({
+      stoneValue: randomRow(random, 20),
+      ...options(random),
+    })),
   });
+const batch = batchOf(() => ({}));
+const variedBatch = batchOf(
+  (random) => [{}, { includeDp: true }, { includeMoves: true }][random(0, 2)],
+);
 
 const usual = game(50_000);
 const spaced = spelled(String, ", ");
@@ -65,6 +72,7 @@ export const cases = [
   { name: "1,000 stones", body: game(1000), bar: 1.4, peers: ["simdjson", "sink"] },
   { name: "20 stones", body: game(20) },
   { name: "batch of 1,000 × 20 stones", body: batch, path: "/solve/batch" },
+  { name: "batch with varied options", body: variedBatch, path: "/solve/batch" },
   { name: "avx2: 50,000 in ±1000", body: usual, flags: ["--kernel", "avx2"] },
   { name: "portable: 50,000 in ±1000", body: usual, ...portable },
   { name: "portable: indented", body: indented, ...portable },
