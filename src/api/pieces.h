@@ -1,5 +1,4 @@
-/* Joins the pieces in which a body arrives, so that the outline never sees a split number or word.
- */
+/* Joins a body's pieces as they arrive, so that the outline never sees a split number or word. */
 #ifndef API_PIECES_H
 #define API_PIECES_H
 

@@ -11,7 +11,9 @@
 #include "kernels.h"
 
 #include <immintrin.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 #include <sys/param.h>
 
 #define BITS __attribute__((target("bmi,bmi2,lzcnt,popcnt")))
@@ -24,7 +26,7 @@ enum {
 
 /* In every mask, bit i stands for byte i of the block. */
 struct classes {
-    uint64_t digits, spaces, zeros, commas, points, minuses, closers;
+    uint64_t digits, spaces, zeros, commas, points, minuses;
 };
 
 struct block {
@@ -68,28 +70,27 @@ BITS static ALWAYS_INLINE struct block find_stones(struct classes is)
 }
 
 typedef struct classes classify_block(const char *at);
-/* Converts the first `count` stones. May read STONE_BYTES past the block, and write BLOCK_STONES.
- */
+/* Converts the first `count` stones. May read STONE_BYTES past the block and write BLOCK_STONES. */
 typedef void convert_block(const char *at, struct block block, int64_t *out, ptrdiff_t count);
 
-/*
- * Returns how many stones the portable kernel should read before it is worth trying again, or 0 if
- * the row has closed.
- */
+static inline bool fits_a_block(const struct row_cursor *row)
+{
+    return row->end - row->at >= BLOCK_BYTES + STONE_BYTES &&
+           row->out_end - row->out >= BLOCK_STONES;
+}
+
+/* Returns how many stones the portable kernel should read before it is worth trying again. */
 BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
                                                       classify_block *classify,
                                                       convert_block *convert)
 {
-    if (row->end - row->at < BLOCK_BYTES + STONE_BYTES || row->out_end - row->out < BLOCK_STONES)
+    if (!fits_a_block(row))
         return PTRDIFF_MAX;
     const char *at = row->at, *const last_at = row->end - BLOCK_BYTES - STONE_BYTES;
     int64_t *out = row->out, *const last_out = row->out_end - BLOCK_STONES;
     ptrdiff_t slow_stones = PTRDIFF_MAX;
     do {
-        struct classes classes = classify(at);
-        /* The closing bracket serves as the last comma. */
-        if (__builtin_expect(classes.closers != 0, 0))
-            classes.commas = (classes.commas | classes.closers) & _blsmsk_u64(classes.closers);
+        const struct classes classes = classify(at);
         struct block block = find_stones(classes);
         const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
         const uint64_t length = BLOCK_BYTES - _lzcnt_u64(classes.commas); /* to the last comma */
@@ -105,14 +106,30 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
         convert(at, block, out, count);
         at += length;
         out += count;
-        if (classes.closers) {
-            slow_stones = 0;
-            break;
-        }
     } while (at <= last_at && out <= last_out);
     row->at = at;
     row->out = out;
     return slow_stones;
+}
+
+/* Reads a block that is plain up to the closing bracket, which then serves as its last comma. */
+BITS static ALWAYS_INLINE bool read_last_block(struct row_cursor *row, classify_block *classify,
+                                               convert_block *convert)
+{
+    const char *closer = fits_a_block(row) ? memchr(row->at, ']', BLOCK_BYTES) : NULL;
+    if (!closer)
+        return false;
+    const unsigned before = (unsigned)(closer - row->at);
+    struct classes classes = classify(row->at);
+    classes.commas = _bzhi_u64(classes.commas, before) | UINT64_C(1) << before;
+    const struct block block = find_stones(classes);
+    if (_bzhi_u64(block.unusual, before + 1))
+        return false;
+    const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
+    convert(row->at, block, row->out, count);
+    row->at = closer + 1;
+    row->out += count;
+    return true;
 }
 
 BITS static ALWAYS_INLINE enum row_status
@@ -122,7 +139,7 @@ read_blocks(struct row_cursor *row, classify_block *classify, convert_block *con
     enum row_status status;
     do {
         const ptrdiff_t stones = read_plain_blocks(row, classify, convert);
-        if (stones == 0)
+        if (read_last_block(row, classify, convert))
             return ROW_CLOSED;
         row->out_end = row->out + MIN(stones, out_end - row->out);
         status = row_read_portable(row);

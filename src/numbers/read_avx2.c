@@ -37,8 +37,7 @@ AVX2 static ALWAYS_INLINE struct classes classify(const char *at)
                             .zeros = bytes_equal(low, high, '0'),
                             .commas = bytes_equal(low, high, ','),
                             .points = bytes_equal(low, high, '.'),
-                            .minuses = bytes_equal(low, high, '-'),
-                            .closers = bytes_equal(low, high, ']')};
+                            .minuses = bytes_equal(low, high, '-')};
 }
 
 /* One stone's text, and the shuffle that moves it to the end of its lane behind zeros. */
@@ -48,7 +47,7 @@ struct lane {
 };
 
 /* Takes the next stone off the block. With none left, it gives an empty lane. */
-AVX2 static struct lane next_lane(const char *at, struct block *block)
+AVX2 static ALWAYS_INLINE struct lane next_lane(const char *at, struct block *block)
 {
     /* Long enough for the unfinished stone after the last comma, which may have any length. */
     static const int8_t slide[STONE_BYTES + BLOCK_BYTES + STONE_BYTES] = {
@@ -85,7 +84,7 @@ AVX2 static __m256i with_signs(__m256i magnitudes, __m256i text)
     return _mm256_sub_epi64(_mm256_xor_si256(magnitudes, negative), negative);
 }
 
-AVX2 static __m256i next_four_stones(const char *at, struct block *block)
+AVX2 static ALWAYS_INLINE __m256i next_four_stones(const char *at, struct block *block)
 {
     const struct lane a = next_lane(at, block);
     const struct lane b = next_lane(at, block);
@@ -103,7 +102,7 @@ AVX2 static __m256i next_four_stones(const char *at, struct block *block)
 }
 
 /* Takes the next stone off the block, and fills a vector with its first eight bytes. */
-AVX2 static __m256i next_word(const char *at, struct block *block)
+AVX2 static ALWAYS_INLINE __m256i next_word(const char *at, struct block *block)
 {
     const __m128i word = _mm_loadl_epi64((const void *)(at + _tzcnt_u64(block->starts)));
     block->starts = _blsr_u64(block->starts);
@@ -111,7 +110,7 @@ AVX2 static __m256i next_word(const char *at, struct block *block)
 }
 
 /* The same for stones of at most eight bytes, which take half the work. */
-AVX2 static __m256i next_four_short_stones(const char *at, struct block *block)
+AVX2 static ALWAYS_INLINE __m256i next_four_short_stones(const char *at, struct block *block)
 {
     __m256i text = next_word(at, block);
     text = _mm256_blend_epi32(text, next_word(at, block), 0x0C);
