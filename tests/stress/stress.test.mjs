@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 import { ask, forSeconds, hammer, metric, post, postHead, prepare } from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
 import { startServer } from "../support/server.mjs";
@@ -42,14 +43,13 @@ async function restingMemory(server) {
 
 serverTest("twelve 40 MB uploads at a time", ["--max-memory", "256M"], async (server) => {
   const upload = prepare(random, 9_110_000);
-  const going = forSeconds(8);
-  let slowestSmallMs = 0;
-  const [statuses] = await Promise.all([
-    hammer(12, going, (agent) => ask(server.url, upload, { agent, refusals: [503] })),
-    hammer(1, going, async () => {
-      slowestSmallMs = Math.max(slowestSmallMs, await timed(() => ask(server.url, small)));
-      await sleep(5);
-    }),
+  const seconds = 8;
+  const neighbour = new Worker(new URL("neighbour.mjs", import.meta.url), {
+    workerData: { url: server.url, seconds },
+  });
+  const [statuses, [slowestSmallMs]] = await Promise.all([
+    hammer(12, forSeconds(seconds), (agent) => ask(server.url, upload, { agent, refusals: [503] })),
+    once(neighbour, "message"),
   ]);
   const figures = {
     statuses,
