@@ -20,7 +20,7 @@ static char *put_number(char *out, const char *before, int64_t number)
     return number_print(stpcpy(out, before), number);
 }
 
-/* Written piece by piece, since printf would cost a tenth of a small request. */
+/* Written piece by piece, since printf would add about 5% to a small request. */
 void access_log_write(const struct exchange *exchange, bool answered, int64_t duration_ns)
 {
     if (!exchange->service->settings->access_log)

@@ -32,8 +32,8 @@ static bool adopt_sockets(struct worker *worker)
 }
 
 /*
- * Only valid after a run: libmicrohttpd 1.0 holds an added socket in a queue until then, and tells
- * nobody when it has to drop one.
+ * Only valid after a run: libmicrohttpd 1.0 holds an added socket in a queue until then. Counting
+ * what is open also covers a socket that it dropped without a callback.
  */
 static void publish_ended(struct worker *worker)
 {
