@@ -31,14 +31,21 @@ static bool adopt_sockets(struct worker *worker)
     return bytes != 0;
 }
 
+static size_t open_count(const struct worker *worker)
+{
+    return (size_t)metrics_get(worker->connections.metrics, METRIC_CONNECTIONS);
+}
+
 /*
  * Only valid after a run: libmicrohttpd 1.0 holds an added socket in a queue until then. Counting
  * what is open also covers a socket that it dropped without a callback.
  */
 static void publish_ended(struct worker *worker)
 {
-    const size_t open = (size_t)metrics_get(worker->connections.metrics, METRIC_CONNECTIONS);
-    atomic_store_explicit(&worker->ended, worker->adopted - open, memory_order_relaxed);
+    const size_t ended = worker->adopted - open_count(worker);
+    /* Workers lie side by side, so a needless store would cost the neighbour its cache line. */
+    if (ended != atomic_load_explicit(&worker->ended, memory_order_relaxed))
+        atomic_store_explicit(&worker->ended, ended, memory_order_relaxed);
 }
 
 static int wait_ms(struct MHD_Daemon *daemon, int64_t most_ns)
@@ -84,8 +91,7 @@ static void *run(void *context)
         publish_ended(worker);
     }
     if (!LIST_EMPTY(&all->list))
-        log_event("warn", "drain timed out", "\"connections\":%zu",
-                  worker->adopted - atomic_load(&worker->ended));
+        log_event("warn", "drain timed out", "\"connections\":%zu", open_count(worker));
     connections_close(all);
     log_flush();
     return NULL;
