@@ -9,7 +9,7 @@ CFLAGS ?= -O2 -g
 SANITIZE ?=
 PACKAGES ?= gcc libc6-dev pkg-config libmicrohttpd-dev libcjson-dev libunistring-dev check curl
 
-VERSION := $(shell sed -n 's/.*STONEGAME_VERSION "\(.*\)"/\1/p' include/runtime/version.h)
+VERSION := $(shell sed -n 's/^  version: \([0-9.]*\).*/\1/p' openapi.yaml)
 PROGRAM := $(BUILD)/stonegame
 SOURCES := $(wildcard src/*.c src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -25,7 +25,8 @@ endif
 # Assigned with =, so that pkg-config runs after `make deps` has installed it.
 LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libmicrohttpd libcjson))
 LIBRARIES = $(shell $(PKG_CONFIG) --libs libmicrohttpd libcjson) -lunistring
-SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude $(LIBRARY_FLAGS) $(WARNINGS)
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DSTONEGAME_VERSION='"$(VERSION)"' -Iinclude \
+  $(LIBRARY_FLAGS) $(WARNINGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(SAFETY) -fPIE -pthread $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(SAFETY) -pie -pthread -Wl,-z,relro,-z,now,-z,noexecstack $(CFLAGS) $(LDFLAGS)
 
@@ -37,11 +38,11 @@ all: $(PROGRAM) ## Build build/stonegame
 $(PROGRAM): $(OBJECTS)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
-$(BUILD)/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/%.o: %.c Makefile openapi.yaml | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/src/web/assets.o: openapi.yaml $(wildcard src/web/*)
+$(BUILD)/src/web/assets.o: $(wildcard src/web/*)
 
 run: $(PROGRAM) ## Serve on 127.0.0.1:8080; pass flags in ARGS
 	$(PROGRAM) $(ARGS)

@@ -1,6 +1,6 @@
-#include "http/server.h"
 #include "runtime/log.h"
-#include "runtime/version.h"
+#include "runtime/machine.h"
+#include "server/server.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -14,12 +14,11 @@ static int serve(struct settings *settings)
     if (!kernel) {
         log_error("bad setting",
                   "--kernel (STONEGAME_KERNEL) takes auto, portable or, on a CPU that has it, avx2 "
-                  "or avx512; "
-                  "not '%s'",
+                  "or avx512; not '%s'",
                   settings->kernel);
         return EXIT_BAD_SETTING;
     }
-    settings_fit_machine(settings);
+    machine_fit(machine_claim(), settings);
     return server_run(settings, kernel) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -32,7 +31,7 @@ int main(int argc, char **argv)
     case COMMAND_SERVE:
         return serve(&settings);
     case COMMAND_HEALTHCHECK:
-        return server_probe(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
+        return server_healthcheck(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
     case COMMAND_VERSION:
         puts("stonegame " STONEGAME_VERSION);
         return EXIT_SUCCESS;

@@ -11,7 +11,10 @@
 #include "api/answer.h"
 #include "api/outline.h"
 
+enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH };
+
 struct call {
+    enum format format;
     struct buffer pending;
     struct outline outline;
     struct answer answer;
@@ -22,7 +25,8 @@ struct call {
 /* Call once, before any other thread starts. */
 void call_set_up(void);
 
-void call_init(struct call *call, struct account *account, const struct kernel *kernel, bool batch);
+void call_init(struct call *call, struct account *account, const struct kernel *kernel,
+               enum format format);
 bool call_feed(struct call *call, const char *piece, size_t length, struct problem *problem);
 bool call_finish(struct call *call, struct problem *problem);
 

@@ -4,18 +4,35 @@
 
 #include "runtime/buffer.h"
 
-enum problem_code {
-    PROBLEM_MALFORMED_JSON,
-    PROBLEM_INVALID_REQUEST,
-    PROBLEM_INVALID_STONE,
-    PROBLEM_OUT_OF_RANGE,
-    PROBLEM_NOT_FOUND,
-    PROBLEM_METHOD_NOT_ALLOWED,
-    PROBLEM_TOO_LARGE,
-    PROBLEM_UNSUPPORTED_ENCODING,
-    PROBLEM_OVERLOADED,
-    PROBLEM_SHUTTING_DOWN,
-};
+/* Every status that the service gives. The metrics have a place for each. */
+#define STATUSES(STATUS)                                                                           \
+    STATUS(200, "OK")                                                                              \
+    STATUS(400, "Bad Request")                                                                     \
+    STATUS(404, "Not Found")                                                                       \
+    STATUS(405, "Method Not Allowed")                                                              \
+    STATUS(413, "Content Too Large")                                                               \
+    STATUS(415, "Unsupported Media Type")                                                          \
+    STATUS(503, "Service Unavailable")
+
+#define PROBLEMS(PROBLEM)                                                                          \
+    PROBLEM(MALFORMED_JSON, 400, "malformed_json")                                                 \
+    PROBLEM(INVALID_REQUEST, 400, "invalid_request")                                               \
+    PROBLEM(INVALID_STONE, 400, "invalid_stone")                                                   \
+    PROBLEM(OUT_OF_RANGE, 400, "out_of_range")                                                     \
+    PROBLEM(NOT_FOUND, 404, "not_found")                                                           \
+    PROBLEM(METHOD_NOT_ALLOWED, 405, "method_not_allowed")                                         \
+    PROBLEM(TOO_LARGE, 413, "too_large")                                                           \
+    PROBLEM(UNSUPPORTED_ENCODING, 415, "unsupported_encoding")                                     \
+    PROBLEM(OVERLOADED, 503, "overloaded")                                                         \
+    PROBLEM(SHUTTING_DOWN, 503, "shutting_down")
+
+#define STATUS(number, title) STATUS_##number,
+enum status { STATUSES(STATUS) STATUS_COUNT };
+#undef STATUS
+
+#define PROBLEM(code, status, name) PROBLEM_##code,
+enum problem_code { PROBLEMS(PROBLEM) };
+#undef PROBLEM
 
 /* A problem quotes little of the caller's text, so its fields are never cut short. */
 enum {
@@ -39,7 +56,8 @@ refuse_at(struct problem *problem, size_t offset, enum problem_code code, const 
 /* After a buffer of `account` could not grow: "overloaded", or "too_large" if it never could. */
 bool refuse_for_memory(struct problem *problem, const struct account *account);
 
-unsigned problem_status(const struct problem *problem);
+unsigned status_number(enum status status);
+enum status problem_status(const struct problem *problem);
 const char *problem_name(const struct problem *problem);
 
 /* Appends the document and a newline. Fails only for want of memory. */

@@ -4,18 +4,16 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 
-/* A request that holds no more than this is a fixed cost of its connection, and never refused. */
+/* This much of each request is a fixed cost of its connection, and so is never refused. */
 #define BUDGET_FREE_BYTES (32 * KIB)
 
 /* What one request holds. Starts zeroed. */
 struct account {
     size_t held;
-    uint64_t charge; /* what the budget counts for that */
     bool never_fits; /* a refusal would have come with no other request about, too */
 };
 
@@ -24,7 +22,6 @@ void budget_set_limit(size_t bytes);
 size_t budget_limit(void);
 size_t budget_used(void);
 
-/* After a refusal the account no longer counts, and its owner must free what it holds at once. */
 bool budget_take(struct account *account, size_t bytes);
 void budget_give_back(struct account *account, size_t bytes);
 

@@ -11,8 +11,12 @@ struct buffer {
     struct account *account;
     void *data;
     size_t length;
-    size_t capacity;
+    size_t capacity; /* what the account is charged */
+    bool in_slab;
 };
+
+/* Beside the budget, a part of it this small is kept as slabs, which buffers borrow. */
+enum { BUDGET_PER_SLABS = 16 };
 
 /* Fails, leaving the contents alone, when the budget or the system has no memory to give. */
 bool buffer_grow(struct buffer *buffer, size_t needed);
@@ -20,8 +24,8 @@ bool buffer_grow(struct buffer *buffer, size_t needed);
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);
 
-/* A thread keeps some freed memory. This gives it up if none was used since the last call. */
-void buffer_drop_idle_spares(void);
+/* Gives freed memory back to the system; the slabs too, if none was used since the last call. */
+void buffer_trim(void);
 
 /* Makes room for `extra` more bytes, one at least, and returns where they go, or NULL. */
 static inline void *buffer_reserve(struct buffer *buffer, size_t extra)

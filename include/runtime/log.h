@@ -1,36 +1,29 @@
-/* One JSON object a line on standard error. Any thread may log; nothing here allocates. */
+/*
+ * One JSON object a line on standard error. Any thread may log; nothing here allocates. A reader
+ * that stalls costs lines rather than service, and a later line says how many.
+ */
 #ifndef RUNTIME_LOG_H
 #define RUNTIME_LOG_H
 
 #include <stdatomic.h>
 #include <stdint.h>
 
-enum {
-    LOG_TEXT_BYTES = 200,
-    LOG_MEMBERS_SIZE = 3072, /* holds two quoted texts, and keeps a line within PIPE_BUF */
-};
+enum { LOG_TEXT_SIZE = 200 + sizeof "..." };
 
 /* A JSON string with its quotes. A byte may take six to escape. */
 struct quoted {
-    char json[6 * LOG_TEXT_BYTES + 8];
+    char json[6 * LOG_TEXT_SIZE];
 };
 
-/* Quotes any text, up to LOG_TEXT_BYTES or its first byte that is not UTF-8. Returns out->json. */
+/* Quotes an excerpt of any text. Returns out->json. */
 const char *log_quote(struct quoted *out, const char *text);
 
-/* `message` is short, fixed text. `members` is more JSON members, whose strings log_quote makes. */
-void log_line(const char *level, const char *message, const char *members);
-
-/* The same, printing the members first. */
+/* `message` is short, fixed text. `members` prints more, with two log_quote strings at most. */
 __attribute__((format(printf, 3, 4))) void log_event(const char *level, const char *message,
                                                      const char *members, ...);
 
 /* An event whose one member is `detail`, printed as plain text. */
 __attribute__((format(printf, 2, 3))) void log_error(const char *message, const char *detail, ...);
-
-/* From now on, this thread gathers its lines until log_flush, to write many at once. */
-void log_hold(void);
-void log_flush(void);
 
 /* One source of warnings, as a zeroed static. */
 struct log_throttle {

@@ -11,15 +11,20 @@ struct settings {
     const char *kernel;
     size_t port;
     size_t max_body_bytes;
-    /* These three stay 0, unless given, until settings_fit_machine. */
-    size_t threads;
-    size_t max_memory_bytes;
-    size_t max_connections;
     int64_t idle_timeout_ns;
     int64_t request_timeout_ns;
     int64_t drain_delay_ns;
     int64_t drain_timeout_ns;
     bool access_log;
+
+    /* These stay 0, unless given, until machine_fit. */
+    size_t threads;
+    size_t max_memory_bytes;
+    size_t max_connections;
+    /* And it alone sets these. */
+    size_t max_waiting;          /* connections that wait for one of the above */
+    size_t receive_buffer_bytes; /* of each connection's socket, as the kernel counts them */
+    size_t send_buffer_bytes;
 };
 
 enum command { COMMAND_SERVE, COMMAND_HEALTHCHECK, COMMAND_VERSION, COMMAND_HELP, COMMAND_INVALID };
@@ -28,8 +33,5 @@ enum command { COMMAND_SERVE, COMMAND_HEALTHCHECK, COMMAND_VERSION, COMMAND_HELP
 enum command settings_read(struct settings *settings, int argc, char **argv);
 
 void settings_print_help(void);
-
-/* Fills in what depends on the CPUs, memory and descriptors at hand, and claims the descriptors. */
-void settings_fit_machine(struct settings *settings);
 
 #endif

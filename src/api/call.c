@@ -17,10 +17,12 @@ void call_set_up(void)
     tree_install_hooks();
 }
 
-void call_init(struct call *call, struct account *account, const struct kernel *kernel, bool batch)
+void call_init(struct call *call, struct account *account, const struct kernel *kernel,
+               enum format format)
 {
+    call->format = format;
     call->pending = (struct buffer){.account = account};
-    outline_init(&call->outline, account, kernel, batch);
+    outline_init(&call->outline, account, kernel, format == FORMAT_BATCH);
     answer_init(&call->answer, account);
     call->games_solved = call->stones_solved = 0;
 }
@@ -34,7 +36,8 @@ void call_free(struct call *call)
 
 bool call_feed(struct call *call, const char *piece, size_t length, struct problem *problem)
 {
-    return pieces_feed(&call->pending, &call->outline, piece, length, problem);
+    return call->format == FORMAT_NONE ||
+           pieces_feed(&call->pending, &call->outline, piece, length, problem);
 }
 
 static bool out_of_memory(const struct walk *walk)

@@ -6,22 +6,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const struct problem_kind {
-    unsigned status;
+#define STATUS(number, title) {number, title},
+static const struct {
+    unsigned number;
     const char *title;
+} statuses[] = {STATUSES(STATUS)};
+
+#define PROBLEM(code, status, name) {STATUS_##status, name},
+static const struct problem_kind {
+    enum status status;
     const char *name;
-} kinds[] = {
-    [PROBLEM_MALFORMED_JSON] = {400, "Bad Request", "malformed_json"},
-    [PROBLEM_INVALID_REQUEST] = {400, "Bad Request", "invalid_request"},
-    [PROBLEM_INVALID_STONE] = {400, "Bad Request", "invalid_stone"},
-    [PROBLEM_OUT_OF_RANGE] = {400, "Bad Request", "out_of_range"},
-    [PROBLEM_NOT_FOUND] = {404, "Not Found", "not_found"},
-    [PROBLEM_METHOD_NOT_ALLOWED] = {405, "Method Not Allowed", "method_not_allowed"},
-    [PROBLEM_TOO_LARGE] = {413, "Content Too Large", "too_large"},
-    [PROBLEM_UNSUPPORTED_ENCODING] = {415, "Unsupported Media Type", "unsupported_encoding"},
-    [PROBLEM_OVERLOADED] = {503, "Service Unavailable", "overloaded"},
-    [PROBLEM_SHUTTING_DOWN] = {503, "Service Unavailable", "shutting_down"},
-};
+} kinds[] = {PROBLEMS(PROBLEM)};
 
 __attribute__((format(printf, 3, 0))) static void
 describe(struct problem *problem, enum problem_code code, const char *detail, va_list arguments)
@@ -57,13 +52,18 @@ bool refuse_for_memory(struct problem *problem, const struct account *account)
     if (account->never_fits)
         return refuse(problem, PROBLEM_TOO_LARGE,
                       "the request does not fit the server's memory limit of %zu bytes; "
-                      "send fewer stones or games, or less text between two commas",
+                      "send fewer stones or games, or raise --max-memory",
                       budget_limit());
     return refuse(problem, PROBLEM_OVERLOADED,
                   "other requests hold the memory that this one needs; try again shortly");
 }
 
-unsigned problem_status(const struct problem *problem)
+unsigned status_number(enum status status)
+{
+    return statuses[status].number;
+}
+
+enum status problem_status(const struct problem *problem)
 {
     return kinds[problem->code].status;
 }
@@ -92,15 +92,15 @@ bool problem_write(const struct problem *problem, struct buffer *out)
     const struct problem_kind *kind = &kinds[problem->code];
     char text[6 * sizeof *problem]; /* a byte may take six to escape */
     cJSON *document = cJSON_CreateObject();
-    const bool printed = document && add_integer(document, "status", kind->status) &&
-                         add_text(document, "title", kind->title) &&
-                         add_text(document, "code", kind->name) &&
-                         add_text(document, "detail", problem->detail) &&
-                         (problem->located != LOCATED_BY_POINTER ||
-                          add_text(document, "pointer", problem->pointer)) &&
-                         (problem->located != LOCATED_BY_OFFSET ||
-                          add_integer(document, "offset", problem->offset)) &&
-                         cJSON_PrintPreallocated(document, text, sizeof text, false);
+    const bool printed =
+        document && add_integer(document, "status", statuses[kind->status].number) &&
+        add_text(document, "title", statuses[kind->status].title) &&
+        add_text(document, "code", kind->name) && add_text(document, "detail", problem->detail) &&
+        (problem->located != LOCATED_BY_POINTER ||
+         add_text(document, "pointer", problem->pointer)) &&
+        (problem->located != LOCATED_BY_OFFSET ||
+         add_integer(document, "offset", problem->offset)) &&
+        cJSON_PrintPreallocated(document, text, sizeof text, false);
     cJSON_Delete(document);
     return printed && buffer_append(out, text, strlen(text)) && buffer_append(out, "\n", 1);
 }

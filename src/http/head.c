@@ -1,4 +1,4 @@
-#include "head.h"
+#include "http/head.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +14,10 @@ struct reading {
     bool http_1_0;
 };
 
+/* Visible ASCII that a JSON string takes as it is. */
 static bool is_id_character(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' ||
-           c == '_' || c == ':' || c == '-';
+    return c > ' ' && c <= '~' && c != '"' && c != '\\';
 }
 
 static void keep_request_id(struct head *head, const char *value)
@@ -30,13 +30,13 @@ static void keep_request_id(struct head *head, const char *value)
 }
 
 /* A random start for each thread, and then a count: unique, though not secret. */
-static void make_request_id(struct head *head)
+void head_make_request_id(char id[REQUEST_ID_SIZE])
 {
     static _Thread_local uint64_t words[2];
     if (!words[0] && getrandom(words, sizeof words, 0) < 0)
         words[0] = (uintptr_t)words;
     words[1]++;
-    char *out = head->request_id;
+    char *out = id;
     for (size_t i = 0; i < 2; i++)
         for (int shift = 60; shift >= 0; shift -= 4)
             *out++ = hex_digits[words[i] >> shift & 15];
@@ -93,7 +93,8 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
         if (reading->http_1_0 || strcasecmp(raw, "chunked") != 0) /* as libmicrohttpd sees it */
             head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
     } else if (NAME_IS("Content-Encoding")) {
-        head->encoded |= *value && strcasecmp(value, "identity") != 0;
+        if (*value && strcasecmp(value, "identity") != 0)
+            head->encoding = raw;
     } else if (NAME_IS("Expect")) {
         head->expects_continue = !reading->http_1_0 && strcasecmp(value, "100-continue") == 0;
     } else if (NAME_IS("X-Request-ID")) {
@@ -116,5 +117,5 @@ void head_read(struct head *head, struct MHD_Connection *connection, const char 
     if (reading.hosts > 1)
         head->ambiguity = "send one Host header";
     if (!head->request_id[0])
-        make_request_id(head);
+        head_make_request_id(head->request_id);
 }

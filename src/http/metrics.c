@@ -1,28 +1,24 @@
-#include "metrics.h"
+#include "http/metrics.h"
 
+#include "http/service.h"
 #include "runtime/clock.h"
-#include "runtime/version.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-
-static const unsigned statuses[METRIC_STATUSES] = {200, 400, 404, 405, 413, 415, 503};
 
 /* The last bucket has no bound. */
 static const int64_t bounds_ns[METRIC_BUCKETS - 1] = {25000,     100000,     250000,     1000000,
                                                       2500000,   10000000,   25000000,   100000000,
                                                       250000000, 1000000000, 10000000000};
 
-void metrics_count_answer(struct metrics *shard, enum route route, unsigned status,
+void metrics_count_answer(struct metrics *shard, enum route route, enum status status,
                           int64_t duration_ns)
 {
-    size_t place = 0, bucket = 0;
-    while (place < METRIC_STATUSES - 1 && statuses[place] != status)
-        place++;
+    size_t bucket = 0;
     while (bucket < METRIC_BUCKETS - 1 && bounds_ns[bucket] < duration_ns)
         bucket++;
-    metrics_add(shard, METRIC_REQUESTS + (size_t)route * METRIC_STATUSES + place, 1);
+    metrics_add(shard, METRIC_REQUESTS + (size_t)route * STATUS_COUNT + status, 1);
     metrics_add(shard, METRIC_DURATIONS + (size_t)route * METRIC_BUCKETS + bucket, 1);
     metrics_add(shard, METRIC_DURATION_NS + (size_t)route, duration_ns);
 }
@@ -63,9 +59,9 @@ static void print_requests(struct scrape *scrape)
     const int64_t *count = &scrape->totals[METRIC_REQUESTS];
     print_header(scrape, name, "counter", "Requests whose answer was sent whole.");
     for (enum route route = 0; route < ROUTE_COUNT; route++)
-        for (size_t i = 0; i < METRIC_STATUSES; i++)
+        for (enum status status = 0; status < STATUS_COUNT; status++)
             print(scrape, "stonegame_%s{route=\"%s\",status=\"%u\"} %" PRId64 "\n", name,
-                  route_name(route), statuses[i], *count++);
+                  routes[route].path, status_number(status), *count++);
 }
 
 static void print_durations(struct scrape *scrape)
@@ -74,7 +70,7 @@ static void print_durations(struct scrape *scrape)
     const int64_t *count = &scrape->totals[METRIC_DURATIONS];
     print_header(scrape, name, "histogram", "From the request line to the answer's last byte.");
     for (enum route route = 0; route < ROUTE_COUNT; route++) {
-        const char *label = route_name(route);
+        const char *label = routes[route].path;
         int64_t so_far = 0;
         for (size_t i = 0; i < METRIC_BUCKETS; i++) {
             char bound[32] = "+Inf";
@@ -90,13 +86,12 @@ static void print_durations(struct scrape *scrape)
     }
 }
 
-bool metrics_write(const struct metrics *shards, size_t shard_count, const char *kernel,
-                   struct buffer *out)
+bool metrics_write(const struct service *service, struct buffer *out)
 {
     struct scrape scrape = {.out = out};
-    for (size_t shard = 0; shard < shard_count; shard++)
+    for (size_t shard = 0; shard < service->settings->threads; shard++)
         for (size_t metric = 0; metric < METRIC_COUNT; metric++)
-            scrape.totals[metric] += metrics_get(&shards[shard], metric);
+            scrape.totals[metric] += metrics_get(&service->shards[shard].metrics, metric);
 
     const int64_t *totals = scrape.totals;
     print_single(&scrape, "http_requests_aborted_total", "counter",
@@ -104,7 +99,9 @@ bool metrics_write(const struct metrics *shards, size_t shard_count, const char 
     print_single(&scrape, "http_requests_in_flight", "gauge", "Requests being read or answered.",
                  totals[METRIC_IN_FLIGHT]);
     print_single(&scrape, "http_open_connections", "gauge", "Connections, idle ones too.",
-                 totals[METRIC_CONNECTIONS]);
+                 (int64_t)service_connections(service));
+    print_single(&scrape, "http_waiting_connections", "gauge",
+                 "Connections whose request waits for a place.", (int64_t)service->waiting);
     print_single(&scrape, "games_solved_total", "counter", "Games solved, in batches too.",
                  totals[METRIC_GAMES]);
     print_single(&scrape, "stones_solved_total", "counter", "Stones in the games solved.",
@@ -115,7 +112,7 @@ bool metrics_write(const struct metrics *shards, size_t shard_count, const char 
                  (int64_t)budget_limit());
     print_header(&scrape, "build_info", "gauge", "The version, and the number kernel in use.");
     print(&scrape, "stonegame_build_info{version=\"" STONEGAME_VERSION "\",kernel=\"%s\"} 1\n",
-          kernel);
+          service->kernel->name);
     print_requests(&scrape);
     print_durations(&scrape);
     return !scrape.failed;

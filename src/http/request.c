@@ -1,7 +1,9 @@
-#include "request.h"
+#include "http/request.h"
 
-#include "access_log.h"
 #include "reply.h"
+#include "runtime/excerpt.h"
+
+#include <inttypes.h>
 
 /*
  * A refused body is read to its end and thrown away, since a client that is still sending sees a
@@ -9,103 +11,180 @@
  */
 #define DISCARD_BYTES (256 * MIB)
 
-void request_begin(struct exchange *exchange)
+void request_begin(struct request *request)
 {
-    exchange->has_head = false;
-    metrics_add(exchange->metrics, METRIC_IN_FLIGHT, 1);
+    request->has_head = request->replied = false;
+    metrics_add(request->metrics, METRIC_IN_FLIGHT, 1);
 }
 
-static bool check_length(struct exchange *exchange, uint64_t length)
+static void release(struct request *request)
 {
-    const size_t limit = exchange->service->settings->max_body_bytes;
-    return length <= limit ||
-           refuse(&exchange->problem, PROBLEM_TOO_LARGE,
-                  "the body is over the limit of %zu bytes; send less, or raise --max-body", limit);
+    call_free(&request->call);
+    buffer_free(&request->text);
+    /* All that is left on the account is a streamed answer's block, which libmicrohttpd frees. */
+    budget_give_back(&request->account, request->account.held);
 }
 
-static bool worth_discarding(const struct exchange *exchange, uint64_t length)
+/* Every verdict on a request passes through here, so that a refusal frees its memory at once. */
+static void judge(struct request *request, bool accepted)
 {
-    return length <= exchange->service->settings->max_body_bytes + DISCARD_BYTES;
+    if (accepted)
+        return;
+    request->refused = true;
+    release(request);
+    static struct log_throttle throttle;
+    if (request->problem.code == PROBLEM_OVERLOADED)
+        log_warning(&throttle, "request shed", "other requests hold --max-memory");
 }
 
-static bool check_head(struct exchange *exchange, const char *method)
+static enum MHD_Result answer(struct request *request, const char *path, const char *method)
 {
-    const struct head *head = &exchange->head;
-    struct problem *problem = &exchange->problem;
-    if (head->ambiguity)
-        return refuse(problem, PROBLEM_INVALID_REQUEST, "the HTTP framing is ambiguous; %s",
-                      head->ambiguity);
-    if (exchange->route == ROUTE_UNKNOWN)
-        return refuse(problem, PROBLEM_NOT_FOUND,
-                      "there is no such route; POST to /solve, or see /openapi.yaml");
-    if (!route_allows(exchange->route, method))
-        return refuse(problem, PROBLEM_METHOD_NOT_ALLOWED, "this route takes only %s",
-                      route_methods(exchange->route));
-    if (head->encoded)
-        return refuse(problem, PROBLEM_UNSUPPORTED_ENCODING,
-                      "no Content-Encoding is supported; send the body uncompressed");
-    return check_length(exchange, head->declared_length);
-}
-
-static enum MHD_Result take_head(struct exchange *exchange, const char *path, const char *method,
-                                 const char *version)
-{
-    const struct head *head = &exchange->head;
-    head_read(&exchange->head, exchange->connection, version);
-    exchange->has_head = true;
-    exchange->route = route_find(path);
-    exchange->bytes_in = exchange->bytes_out = exchange->status = 0;
-    exchange->account = (struct account){0};
-    exchange->text = (struct buffer){.account = &exchange->account};
-    call_init(&exchange->call, &exchange->account, exchange->service->kernel,
-              exchange->route == ROUTE_BATCH);
-    access_log_remember(exchange, method, path);
-
-    /* An answer at this step closes the connection, so all others wait for the last step. */
-    exchange->refused = !check_head(exchange, method);
-    if (exchange->refused && (head->ambiguity || head->expects_continue ||
-                              !worth_discarding(exchange, head->declared_length)))
-        return reply(exchange, path);
+    struct reply reply;
+    if (!request->refused)
+        judge(request, routes[request->route].handler(request, path, &reply));
+    request->replied = (!request->refused || reply_describe_problem(request, &reply)) &&
+                       reply_queue(request, &reply);
+    if (!request->replied) {
+        reply_overloaded(
+            MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                ->connect_fd,
+            request->head.request_id);
+        return MHD_NO;
+    }
+    request->bytes_out = strcmp(method, "HEAD") == 0 ? 0 : reply.length;
     return MHD_YES;
 }
 
-static enum MHD_Result take_piece(struct exchange *exchange, const char *piece, size_t length)
+static bool check_length(struct request *request, uint64_t length)
 {
-    exchange->bytes_in += length;
-    if (!exchange->refused) {
-        exchange->refused = !check_length(exchange, exchange->bytes_in) ||
-                            (route_solves(exchange->route) &&
-                             !call_feed(&exchange->call, piece, length, &exchange->problem));
-        if (exchange->refused)
-            call_free(&exchange->call);
-    }
-    return worth_discarding(exchange, exchange->bytes_in) ? MHD_YES : MHD_NO;
+    const size_t limit = request->service->settings->max_body_bytes;
+    return length <= limit ||
+           refuse(&request->problem, PROBLEM_TOO_LARGE,
+                  "the body is over the limit of %zu bytes; send less, or raise --max-body", limit);
 }
 
-enum MHD_Result request_step(struct exchange *exchange, const char *target, const char *method,
+static bool worth_discarding(const struct request *request, uint64_t length)
+{
+    return length <= request->service->settings->max_body_bytes + DISCARD_BYTES;
+}
+
+static bool check_head(struct request *request, const char *path, const char *method)
+{
+    const struct head *head = &request->head;
+    struct problem *problem = &request->problem;
+    char quoted[QUOTED_BYTES];
+    if (head->ambiguity)
+        return refuse(problem, PROBLEM_INVALID_REQUEST, "the HTTP framing is ambiguous; %s",
+                      head->ambiguity);
+    if (request->route == ROUTE_UNKNOWN)
+        return refuse(problem, PROBLEM_NOT_FOUND,
+                      "there is no route \"%s\"; POST to /solve, or see /openapi.yaml",
+                      excerpt(quoted, sizeof quoted, path, strlen(path)));
+    if (!route_allows(request->route, method))
+        return refuse(problem, PROBLEM_METHOD_NOT_ALLOWED, "this route takes only %s",
+                      routes[request->route].methods);
+    if (head->encoding)
+        return refuse(problem, PROBLEM_UNSUPPORTED_ENCODING,
+                      "Content-Encoding \"%s\" is not supported; drop the header, and send the "
+                      "body uncompressed",
+                      excerpt(quoted, sizeof quoted, head->encoding, strlen(head->encoding)));
+    return check_length(request, head->declared_length);
+}
+
+/* An answer to the head alone closes the connection, so all others wait for the last step. */
+static bool must_answer_now(const struct request *request)
+{
+    const struct service *service = request->service;
+    const struct head *head = &request->head;
+    if (route_is_probe(request->route) &&
+        service_connections(service) > service->settings->max_connections)
+        return true; /* it may be in a spare place, which the next probe needs */
+    return request->refused && (head->ambiguity || head->expects_continue ||
+                                !worth_discarding(request, head->declared_length));
+}
+
+static enum MHD_Result take_head(struct request *request, const char *path, const char *method,
+                                 const char *version)
+{
+    head_read(&request->head, request->connection, version);
+    request->has_head = true;
+    request->refused = false;
+    request->route = route_find(path);
+    request->bytes_in = request->bytes_out = 0;
+    request->account = (struct account){0};
+    request->text = (struct buffer){.account = &request->account};
+    call_init(&request->call, &request->account, request->service->kernel,
+              routes[request->route].format);
+    if (request->service->settings->access_log) {
+        excerpt(request->method, sizeof request->method, method, strlen(method));
+        excerpt(request->path, sizeof request->path, path, strlen(path));
+    }
+    judge(request, check_head(request, path, method));
+    return must_answer_now(request) ? answer(request, path, method) : MHD_YES;
+}
+
+static enum MHD_Result take_piece(struct request *request, const char *piece, size_t length)
+{
+    request->bytes_in += length;
+    if (!request->refused)
+        judge(request, check_length(request, request->bytes_in) &&
+                           call_feed(&request->call, piece, length, &request->problem));
+    return worth_discarding(request, request->bytes_in) ? MHD_YES : MHD_NO;
+}
+
+enum MHD_Result request_step(struct request *request, const char *target, const char *method,
                              const char *version, const char *piece, size_t *piece_length)
 {
     const size_t length = *piece_length;
     *piece_length = 0;
-    if (!exchange->has_head)
-        return take_head(exchange, route_path(target), method, version);
-    return length ? take_piece(exchange, piece, length) : reply(exchange, route_path(target));
+    if (!request->has_head)
+        return take_head(request, route_path(target), method, version);
+    return length ? take_piece(request, piece, length)
+                  : answer(request, route_path(target), method);
 }
 
-void request_end(struct exchange *exchange, bool answered, int64_t duration_ns)
+static void log_access(const struct request *request, bool answered, int64_t duration_ns)
 {
-    answered = answered && exchange->has_head && exchange->status;
-    metrics_add(exchange->metrics, METRIC_IN_FLIGHT, -1);
-    if (answered)
-        metrics_count_answer(exchange->metrics, exchange->route, exchange->status, duration_ns);
-    else
-        metrics_add(exchange->metrics, METRIC_ABORTED, 1);
-    if (!exchange->has_head)
-        return;
+    struct quoted method, path;
+    log_event(
+        "info", answered ? "request" : "request aborted",
+        "\"method\":%s,\"path\":%s,\"status\":%u,\"code\":\"%s\",\"duration_us\":%" PRId64
+        ",\"bytes_in\":%" PRIu64 ",\"bytes_out\":%zu,\"request_id\":\"%s\",\"trace_id\":\"%s\"",
+        log_quote(&method, request->method), log_quote(&path, request->path),
+        request->replied ? status_number(reply_status(request)) : 0,
+        request->refused ? problem_name(&request->problem) : "", duration_ns / 1000,
+        request->bytes_in, request->bytes_out, request->head.request_id, request->head.trace_id);
+}
 
-    access_log_write(exchange, answered, duration_ns);
-    call_free(&exchange->call);
-    buffer_free(&exchange->text);
-    /* All that is left on the account is a streamed answer's block, which libmicrohttpd frees. */
-    budget_give_back(&exchange->account, exchange->account.held);
+void request_end(struct request *request, bool answered, int64_t duration_ns)
+{
+    answered = answered && request->replied;
+    metrics_add(request->metrics, METRIC_IN_FLIGHT, -1);
+    if (answered)
+        metrics_count_answer(request->metrics, request->route, reply_status(request), duration_ns);
+    else
+        metrics_add(request->metrics, METRIC_ABORTED, 1);
+    if (!request->has_head)
+        return;
+    release(request);
+    if (request->service->settings->access_log)
+        log_access(request, answered, duration_ns);
+}
+
+bool request_is_probe(char *text)
+{
+    char *target = strchr(text, ' ');
+    if (!target || !(strstr(text, "\r\n\r\n") || strstr(text, "\n\n")))
+        return false;
+    target++;
+    target[strcspn(target, " ?")] = '\0';
+    return route_is_probe(route_find(route_path(target)));
+}
+
+void request_turn_away(int socket, struct metrics *metrics)
+{
+    char id[REQUEST_ID_SIZE];
+    head_make_request_id(id);
+    reply_overloaded(socket, id);
+    metrics_count_answer(metrics, ROUTE_UNKNOWN, STATUS_503, 0);
 }

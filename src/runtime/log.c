@@ -1,93 +1,75 @@
 #include "runtime/log.h"
 
 #include "runtime/clock.h"
+#include "runtime/excerpt.h"
 
 #include <cJSON.h>
+#include <errno.h>
 #include <limits.h>
+#include <poll.h>
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
-#include <unistr.h>
+
+enum { PATIENCE_MS = 500 }; /* outlasts a busy reader, and leaves time to answer a probe */
 
 const char *log_quote(struct quoted *out, const char *text)
 {
-    char valid[LOG_TEXT_BYTES + 1];
-    const size_t length = strnlen(text, LOG_TEXT_BYTES);
-    const char *invalid = (const char *)u8_check((const uint8_t *)text, length);
-    *(char *)mempcpy(valid, text, invalid ? (size_t)(invalid - text) : length) = '\0';
-
+    char valid[LOG_TEXT_SIZE];
+    excerpt(valid, sizeof valid, text, strlen(text));
     cJSON string = {.type = cJSON_String, .valuestring = valid};
     cJSON_PrintPreallocated(&string, out->json, sizeof out->json, false);
     return out->json;
 }
 
-/* One write of at most PIPE_BUF bytes is never mixed with another thread's. */
-static _Thread_local char held[PIPE_BUF];
-static _Thread_local size_t held_length;
-static _Thread_local bool holding;
-
-void log_hold(void)
+/* A pipe that polls as writable takes PIPE_BUF bytes at once, whether or not it would block. */
+static bool write_line(const char *level, const char *message, const char *members, int wait_ms)
 {
-    holding = true;
-}
-
-void log_flush(void)
-{
-    const size_t length = held_length;
-    held_length = 0;
-    if (length && write(STDERR_FILENO, held, length) < 0)
-        return; /* there is nowhere left to say so */
-}
-
-/* The date is kept for its second, since gmtime_r takes a lock that all threads share. */
-static char *put_time(char *out)
-{
-    static _Thread_local time_t dated_second = -1;
-    static _Thread_local char date[32];
     struct timespec now;
+    struct tm utc;
+    char date[32], line[PIPE_BUF];
     clock_gettime(CLOCK_REALTIME, &now);
-    if (now.tv_sec != dated_second) {
-        struct tm utc;
-        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S.", gmtime_r(&now.tv_sec, &utc));
-        dated_second = now.tv_sec;
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
+    snprintf(line, sizeof line, "{\"time\":\"%s.%03dZ\",\"level\":\"%s\",\"message\":\"%s\",%s}\n",
+             date, (int)(now.tv_nsec / MILLISECOND_NS), level, message, members);
+
+    struct pollfd reader = {.fd = STDERR_FILENO, .events = POLLOUT};
+    const char *at = line;
+    while (*at && poll(&reader, 1, wait_ms) > 0) {
+        const ssize_t written = write(STDERR_FILENO, at, strlen(at));
+        if (written < 0 && errno != EAGAIN)
+            break;
+        at += MAX(written, 0);
     }
-    out = stpcpy(out, date);
-    for (int64_t unit = SECOND_NS / 10; unit >= MILLISECOND_NS; unit /= 10)
-        *out++ = (char)('0' + now.tv_nsec / unit % 10);
-    return stpcpy(out, "Z");
-}
-
-void log_line(const char *level, const char *message, const char *members)
-{
-    char line[PIPE_BUF];
-    char *out = put_time(stpcpy(line, "{\"time\":\""));
-    out = stpcpy(stpcpy(out, "\",\"level\":\""), level);
-    out = stpcpy(stpcpy(out, "\",\"message\":\""), message);
-    out = stpcpy(stpcpy(out, "\","), members);
-    const size_t length = (size_t)(stpcpy(out, "}\n") - line);
-
-    if (held_length + length > sizeof held)
-        log_flush();
-    memcpy(held + held_length, line, length);
-    held_length += length;
-    if (!holding)
-        log_flush();
+    return !*at;
 }
 
 void log_event(const char *level, const char *message, const char *members, ...)
 {
-    char text[LOG_MEMBERS_SIZE];
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static size_t dropped;
+    char text[3072], count[32];
     va_list arguments;
     va_start(arguments, members);
     vsnprintf(text, sizeof text, members, arguments);
     va_end(arguments);
-    log_line(level, message, text);
+
+    pthread_mutex_lock(&lock);
+    if (dropped) {
+        snprintf(count, sizeof count, "\"lines\":%zu", dropped);
+        if (write_line("warn", "log lines dropped", count, 0))
+            dropped = 0;
+    }
+    if (dropped || !write_line(level, message, text, PATIENCE_MS))
+        dropped++;
+    pthread_mutex_unlock(&lock);
 }
 
 void log_error(const char *message, const char *detail, ...)
 {
-    char text[LOG_TEXT_BYTES + 1];
+    char text[LOG_TEXT_SIZE];
     va_list arguments;
     va_start(arguments, detail);
     vsnprintf(text, sizeof text, detail, arguments);

@@ -1,45 +1,74 @@
-/* Sizes the service to the machine or container that it finds itself in. */
-#include "runtime/budget.h"
+/* The one account of what callers can make a container hold. cgroup v2 charges sockets too. */
+#include "runtime/machine.h"
+
+#include "runtime/buffer.h"
 #include "runtime/cgroup.h"
-#include "runtime/settings.h"
 
 #include <sched.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
-/* libmicrohttpd's pool, our record, the socket, and what a request holds outside the budget. */
-#define CONNECTION_BYTES (40 * KIB + BUDGET_FREE_BYTES)
+#define PROGRAM_BYTES (4 * MIB)
+#define THREAD_BYTES (512 * KIB) /* its stack, and cJSON's tree of one game */
+#define SOCKET_BYTES (4 * KIB)   /* the kernel's own records */
+#define WAITING_BYTES (SOCKET_BYTES + WAITING_BUFFER_BYTES)
 
-enum { DESCRIPTORS_PER_THREAD = 4, OTHER_DESCRIPTORS = 16 };
+/* With libmicrohttpd's pool, our record, and the segment by which a send buffer may overflow. */
+#define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + (32 + 4 + 64) * KIB)
 
-static size_t allowed_cpus(void)
+/* A socket's two buffers together. The least still takes 64 MiB a minute at 50 ms of round trip. */
+#define LEAST_BUFFERS_BYTES (192 * KIB)
+#define MOST_BUFFERS_BYTES (12 * MIB)
+
+enum { DESCRIPTORS_PER_THREAD = 5, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
+
+struct machine machine_claim(void)
 {
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
-}
-
-static size_t raise_descriptor_limit(void)
-{
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
-    const struct rlimit raised = {limit.rlim_max, limit.rlim_max};
-    return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
-}
-
-void settings_fit_machine(struct settings *settings)
-{
-    /* Half for requests and a quarter for connections; the rest for code and socket buffers. */
     const struct cgroup_limits cgroup = cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
-    const size_t cpus = allowed_cpus();
-    if (!settings->threads)
-        settings->threads = MIN(cpus, cgroup.cpus);
-    if (!settings->max_memory_bytes)
-        settings->max_memory_bytes = MIN(512 * MIB, cgroup.memory_bytes / 2);
-    if (!settings->max_connections)
-        settings->max_connections = MIN(4096, cgroup.memory_bytes / 4 / CONNECTION_BYTES);
+    const size_t installed_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+    cpu_set_t set;
+    const size_t cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
 
-    const size_t descriptors = raise_descriptor_limit();
-    const size_t ours = OTHER_DESCRIPTORS + DESCRIPTORS_PER_THREAD * settings->threads;
-    const size_t left = descriptors > ours ? descriptors - ours : 1;
-    settings->max_connections = MIN(settings->max_connections, left);
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    const bool raised = !setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    return (struct machine){MIN(cpus, cgroup.cpus), MIN(installed_bytes, cgroup.memory_bytes),
+                            raised ? files.rlim_max : files.rlim_cur};
+}
+
+/* Leaves `least` even where that is more than there is, since the service must still start. */
+static size_t left_of(size_t whole, size_t taken, size_t least)
+{
+    return whole > taken + least ? whole - taken : least;
+}
+
+void machine_fit(struct machine machine, struct settings *settings)
+{
+    if (!settings->threads)
+        settings->threads = machine.cpus;
+    if (!settings->max_memory_bytes)
+        settings->max_memory_bytes = MIN(512 * MIB, machine.memory_bytes / 2);
+
+    /* An eighth of what the requests and the program leave is for those who wait. */
+    const size_t budget = settings->max_memory_bytes;
+    const size_t taken =
+        budget + budget / BUDGET_PER_SLABS + PROGRAM_BYTES + settings->threads * THREAD_BYTES;
+    const size_t left = left_of(machine.memory_bytes, taken, machine.memory_bytes / 8);
+    const size_t for_waiting = left / 8, for_serving = left - for_waiting;
+
+    const size_t fitting = for_serving / (CONNECTION_BYTES + LEAST_BUFFERS_BYTES);
+    if (!settings->max_connections)
+        settings->max_connections = MIN(4096, left_of(fitting, SPARE_CONNECTIONS, 1));
+    const size_t descriptors = left_of(
+        machine.descriptors, OTHER_DESCRIPTORS + DESCRIPTORS_PER_THREAD * settings->threads, 2);
+    settings->max_connections = MIN(settings->max_connections, descriptors * 3 / 4);
+    settings->max_waiting =
+        MIN(for_waiting / WAITING_BYTES + 1, descriptors - settings->max_connections);
+
+    const size_t each = for_serving / (settings->max_connections + SPARE_CONNECTIONS);
+    const size_t buffers =
+        MIN(left_of(each, CONNECTION_BYTES, LEAST_BUFFERS_BYTES), MOST_BUFFERS_BYTES);
+    settings->send_buffer_bytes = buffers / 3;
+    settings->receive_buffer_bytes = buffers - settings->send_buffer_bytes;
 }

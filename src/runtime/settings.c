@@ -42,10 +42,10 @@ static const struct setting table[] = {
      "a size such as 500K or 64M, from 1 to 1024G", "largest request body"},
     {"max-memory", "STONEGAME_MAX_MEMORY", NULL, SIZE, FIELD(max_memory_bytes), MIB, 0x1p40,
      "a size such as 512M, from 1M to 1024G",
-     "memory for all requests together (default: 512M, or half the cgroup's limit)"},
+     "memory for all requests together (default: 512M, or half the memory limit)"},
     {"max-connections", "STONEGAME_MAX_CONNECTIONS", NULL, COUNT, FIELD(max_connections), 1, 1e6,
      "a number from 1 to 1000000",
-     "open connections (default: 4096, or what descriptors and memory allow)"},
+     "connections served at once (default: 4096, or what descriptors and memory allow)"},
     {"idle-timeout", "STONEGAME_IDLE_TIMEOUT", "75", SECONDS, FIELD(idle_timeout_ns), TIMEOUT_RANGE,
      "how long a connection may stay silent"},
     {"request-timeout", "STONEGAME_REQUEST_TIMEOUT", "60", SECONDS, FIELD(request_timeout_ns),
@@ -85,7 +85,7 @@ static bool parse_number(const struct setting *setting, const char *text, double
     const char *unit = setting->type == SIZE && *end ? strchr(units, toupper((uint8_t)*end)) : NULL;
     if (unit) {
         *number *= (double)(KIB << 10 * (unit - units));
-        end++;
+        end += end[1] == 'i' ? 2 : 1;
     }
     return !*end && *number >= setting->least && *number <= setting->most;
 }
@@ -179,7 +179,7 @@ void settings_print_help(void)
         [SIZE] = "SIZE", [SECONDS] = "SECONDS", [SWITCH] = "[on|off]"};
     puts("Usage: stonegame [FLAG]...\n"
          "Solves Stone Game III over HTTP: curl localhost:8080/solve -d '[1,2,3,7]'\n"
-         "A flag wins over its variable. Sizes take K, M or G (powers of 1024).\n");
+         "A flag wins over its variable. Sizes take K, M, G, Ki, Mi or Gi (powers of 1024).\n");
     for (const struct setting *setting = table; setting < table + SETTING_COUNT; setting++) {
         printf("  --%s %s, $%s\n      %s", setting->flag, placeholders[setting->type],
                setting->variable, setting->help);

@@ -40,17 +40,24 @@ test_bad_bodies() {
 
 test_bad_routes_and_methods() {
     start
-    refused 404 not_found /nowhere
+    refused 404 not_found /games//solve/
+    contains "$body" '\"/games//solve/\"'
+    refused 404 not_found / --request-target $'/caf\xe9'
+    contains "$body" '\"/caf...\"'
+    refused 404 not_found / --request-target static
     refused 404 not_found /solve%00x -d "$ROW"
     refused 405 method_not_allowed /solve
     equal "$(header Allow)" POST
     refused 405 method_not_allowed /healthz -d "$ROW"
-    equal "$(header Allow)" "GET, HEAD"
+    equal "$(header Allow)" "GET, HEAD, OPTIONS"
+    refused 405 method_not_allowed /metrics -X OPTIONS
+    refused 405 method_not_allowed /healthz -X GE
 }
 
 test_content_encoding() {
     start
     refused 415 unsupported_encoding /solve -H 'Content-Encoding: gzip' -d "$ROW"
+    contains "$body" '\"gzip\" is not supported; drop the header'
     bob_wins -H 'Content-Encoding: identity' -d "$ROW"
     bob_wins -H 'Content-Encoding: Identity ' -d "$ROW"
 }
@@ -69,13 +76,21 @@ test_get_and_head() {
     cmp "$scratch/body" openapi.yaml
 }
 
+test_probes_take_options() {
+    start
+    for path in /healthz /readyz; do
+        call "$path" -X OPTIONS
+        equal "$status $body" '200 {"status":"ok"}'
+    done
+}
+
 test_request_ids() {
     start
     local longest made=
-    longest=$(printf 'a.B_9:-x%.0s' {1..16})
+    longest=$(printf 'a=@+/!~9%.0s' {1..16})
     bob_wins -d "$ROW" -H "X-Request-ID: $longest"
     equal "$(header X-Request-ID)" "$longest"
-    for unsafe in "x$longest" 'a b' 'a"b' é; do
+    for unsafe in "x$longest" 'a b' 'a"b' 'a\b' é; do
         bob_wins -d "$ROW" -H "X-Request-ID: $unsafe"
         [[ $(header X-Request-ID) =~ ^[0-9a-f]{32}$ ]] || fail "kept $unsafe"
         lacks "$made" "$(header X-Request-ID)"

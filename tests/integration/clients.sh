@@ -55,11 +55,7 @@ test_ambiguous_framing_is_refused_and_closed() {
 
 test_128_requests_in_the_same_instant() {
     start --threads 1
-    local sockets=()
-    for _ in {1..128}; do
-        connect
-        sockets+=("$socket")
-    done
+    crowd 128
     eventually metric_is http_open_connections 129
     sleep 0.1
     kill -STOP "$pid"
@@ -80,8 +76,9 @@ test_bursts_of_connections_are_spread_over_the_workers() {
     done
 }
 
+# Leaves out the workers' own epolls, which watch three descriptors at most.
 each_epoll_watches() {
-    [[ $(grep -sc '^tfd:' "/proc/$pid/fdinfo/"* | cut -d: -f2 | grep -vx 0 | xargs) == "$1 $1 $1 $1" ]]
+    [[ $(grep -sc '^tfd:' "/proc/$pid/fdinfo/"* | cut -d: -f2 | grep -vx '[0-3]' | xargs) == "$1 $1 $1 $1" ]]
 }
 
 test_ipv6() {

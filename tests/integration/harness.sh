@@ -35,6 +35,10 @@ start() {
     "$STONEGAME" --port 0 "$@" 2>>"$scratch/log" &
     pid=$!
     trap stop EXIT
+    listening
+}
+
+listening() {
     eventually logged '"listening"'
     port=$(sed -n '1s/.*"port":\([0-9]*\).*/\1/p' "$scratch/log")
     url=http://127.0.0.1:$port
@@ -108,6 +112,22 @@ receive_bob() {
 }
 
 is_closed() {
-    timeout 5 cat <&"$socket" >/dev/null 2>&1
-    (($? != 124)) || fail "the connection stayed open"
+    timeout 5 cat <&"$socket" >/dev/null 2>&1 || (($? != 124)) || fail "the connection stayed open"
+}
+
+# crowd COUNT [TEXT]: opens connections that each send TEXT, and lists them in $sockets.
+crowd() {
+    sockets=()
+    while ((${#sockets[@]} < $1)); do
+        connect
+        printf '%b' "${2:-}" >&"$socket"
+        sockets+=("$socket")
+    done
+}
+
+# Starts a request for the game in $scratch/row, and leaves its answer unread.
+upload() {
+    connect
+    send "$(post_head "$(wc -c <"$scratch/row")" "${1:-}")"
+    cat "$scratch/row" >&"$socket"
 }

@@ -13,9 +13,7 @@ test_the_body_limit_is_exact() {
 test_a_client_that_is_still_sending_hears_413() {
     start --max-body 1M
     zeros 4000000
-    connect
-    send "$(post_head "$(wc -c <"$scratch/row")")"
-    cat "$scratch/row" >&"$socket" || fail "the upload was cut off"
+    upload
     receive
     equal "$status" 413
     send "$(post_head ${#ROW})$ROW"
@@ -37,6 +35,7 @@ test_what_can_never_fit_the_budget() {
     zeros 2000000
     refused 413 too_large /solve --data-binary "@$scratch/row"
     contains "$body" 8388608
+    contains "$body" --max-memory
     metric_is memory_budget_used_bytes 0
 }
 
@@ -49,6 +48,7 @@ test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
     eventually metric_exceeds memory_budget_used_bytes 9000000
     refused 503 overloaded /solve --data-binary "@$scratch/row"
     equal "$(header Retry-After)" 1
+    logged '"request shed"'
     bob_wins -d "$ROW"
 
     # Data and hang-up arrive as one event, which libmicrohttpd alone would miss.
@@ -59,6 +59,30 @@ test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
     eventually metric_is memory_budget_used_bytes 0
     call /solve --data-binary "@$scratch/row"
     equal "$status" 200
+}
+
+test_a_request_is_served_whenever_the_budget_has_room_for_it() {
+    start --max-memory 64M
+    zeros 4200000
+    connect
+    send "$(post_head 9999999)"
+    head -c -4 "$scratch/row" >&"$socket"
+    eventually metric_exceeds memory_budget_used_bytes 33600000
+    for stones in 50000 130000 2000000; do
+        zeros $stones '"includeDp":true,"includeMoves":true,"includeOpenings":true,'
+        call /solve --data-binary "@$scratch/row"
+        equal "$stones $status" "$stones 200"
+    done
+    hang_up
+}
+
+test_stalled_uploads_are_charged_what_they_hold() {
+    start
+    crowd 16 "$(post_head 99999)[$(printf '0,%.0s' {1..4200})"
+    eventually metric_is http_requests_in_flight 17
+    sleep 0.1
+    (($(metric memory_budget_used_bytes) <= 16 * 65536))
+    for socket in "${sockets[@]}"; do hang_up; done
 }
 
 test_a_declared_length_reserves_nothing() {
@@ -112,39 +136,35 @@ test_an_idle_client_is_dropped() {
 test_a_client_that_stops_reading_is_dropped() {
     start --request-timeout 2
     zeros 2000000 '"includeDp":true,'
-    connect
-    send "$(post_head "$(wc -c <"$scratch/row")")"
-    cat "$scratch/row" >&"$socket"
+    upload
     eventually metric_is games_solved_total 1
     eventually metric_is http_requests_aborted_total 1
     metric_is memory_budget_used_bytes 0
 }
 
-test_connections_past_the_limit_wait_their_turn() {
-    start --max-connections 1
-    connect
-    local first=$socket
-    connect
-    send "$(post_head ${#ROW})$ROW"
-    read -r -t 0.3 -u "$socket" && fail "the second connection was served"
-    exec {first}>&-
-    receive_bob
+# What the kernel has yet to send from the server's sockets, in hex, with those at 0 left out.
+unsent() {
+    awk -v port="$(printf ':%04X$' "$port")" '$2 ~ port && $5 !~ /^0+:/ { print $5 }' /proc/net/tcp
+}
+nothing_is_unsent() { [[ -z $(unsent) ]]; }
+
+test_a_closed_socket_is_counted_until_its_deadline_frees_it() {
+    start --request-timeout 1
+    zeros 70000 '"includeDp":true,'
+    upload 'Connection: close\r\n'
+    eventually metric_is 'http_requests_total{route="/solve",status="200"}' 1
+    [[ $(unsent) ]]
+    metric_is http_open_connections 2
+    eventually nothing_is_unsent
+    eventually metric_is http_open_connections 1
 }
 
-test_a_burst_past_the_connection_limit_loses_none() {
-    start --threads 1 --max-connections 4
-    local sockets=()
-    kill -STOP "$pid"
-    for _ in {1..60}; do
-        connect
-        sockets+=("$socket")
-    done
-    kill -CONT "$pid"
-    for socket in "${sockets[@]}"; do
-        send "$(post_head ${#ROW})$ROW"
-        receive_bob
-        hang_up
-    done
+test_a_slow_reader_within_its_deadline_outlasts_the_idle_timeout() {
+    start --idle-timeout 0.2
+    zeros 70000 '"includeDp":true,'
+    upload
+    sleep 0.8
+    equal "$(tail -c 8 <&"$socket")" '7,7,0]}'
 }
 
 cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
@@ -152,11 +172,8 @@ cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
 test_running_out_of_descriptors_neither_spins_nor_floods() {
     start --threads 2
     prlimit --pid "$pid" --nofile=32:
-    local sockets=() before
-    for _ in {1..40}; do
-        connect
-        sockets+=("$socket")
-    done
+    local before
+    crowd 40
     eventually logged 'Too many open files'
     before=$(cpu_ticks)
     sleep 1

@@ -10,12 +10,22 @@ trap 'rm -rf "$scratch"' EXIT
 source tests/integration/harness.sh
 source tests/integration/api.sh
 source tests/integration/clients.sh
+source tests/integration/crowds.sh
 source tests/integration/limits.sh
+source tests/integration/logs.sh
 source tests/integration/operations.sh
+source tests/integration/shutdown.sh
+
+# Any command that fails ends its test, wherever it stands.
+run() {
+    set -eE
+    trap 'echo "${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND"' ERR
+    "$1"
+}
 
 passed=0 failed=0 skipped=0
 for name in $(compgen -A function test_ | grep -- "${1:-}"); do
-    output=$("$name" 2>&1)
+    output=$(run "$name" 2>&1)
     case $? in
     0) ((++passed)) ;;
     77) ((++skipped)) && echo "SKIPPED $name: $output" ;;

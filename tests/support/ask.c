@@ -49,7 +49,7 @@ char *ask(struct question question)
     struct problem problem;
     struct call call;
     call_init(&call, &account, kernel_find(question.kernel ? question.kernel : "auto"),
-              question.batch);
+              question.batch ? FORMAT_BATCH : FORMAT_GAME);
 
     const bool answered = feed(&call, question, &problem) && call_finish(&call, &problem);
     char *text = answered ? read_answer(&call.answer, question.piece) : NULL;
@@ -59,6 +59,6 @@ char *ask(struct question question)
         text = problem_write(&problem, &document) ? strndup(document.data, document.length) : NULL;
         buffer_free(&document);
     }
-    assert(text && account.held == 0 && account.charge == 0);
+    assert(text && account.held == 0);
     return text;
 }

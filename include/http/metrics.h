@@ -2,30 +2,28 @@
 #ifndef HTTP_METRICS_H
 #define HTTP_METRICS_H
 
-#include "routes.h"
-#include "runtime/buffer.h"
+#include "http/routes.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
-enum { METRIC_STATUSES = 7, METRIC_BUCKETS = 12 };
+enum { METRIC_BUCKETS = 12 };
 
 /* Places in a shard. */
 enum metric {
-    METRIC_CONNECTIONS,
     METRIC_IN_FLIGHT,
     METRIC_ABORTED,
     METRIC_GAMES,
     METRIC_STONES,
-    METRIC_DURATION_NS,                                                 /* by route */
-    METRIC_REQUESTS = METRIC_DURATION_NS + ROUTE_COUNT,                 /* by route and status */
-    METRIC_DURATIONS = METRIC_REQUESTS + ROUTE_COUNT * METRIC_STATUSES, /* by route and bucket */
+    METRIC_DURATION_NS,                                              /* by route */
+    METRIC_REQUESTS = METRIC_DURATION_NS + ROUTE_COUNT,              /* by route and status */
+    METRIC_DURATIONS = METRIC_REQUESTS + ROUTE_COUNT * STATUS_COUNT, /* by route and bucket */
     METRIC_COUNT = METRIC_DURATIONS + ROUTE_COUNT * METRIC_BUCKETS,
 };
 
 struct metrics {
-    alignas(64) _Atomic int64_t values[METRIC_COUNT]; /* no two workers share a cache line */
+    _Atomic int64_t values[METRIC_COUNT];
 };
 
 static inline int64_t metrics_get(const struct metrics *shard, size_t metric)
@@ -40,11 +38,12 @@ static inline void metrics_add(struct metrics *shard, size_t metric, int64_t amo
                           memory_order_relaxed);
 }
 
-void metrics_count_answer(struct metrics *shard, enum route route, unsigned status,
+void metrics_count_answer(struct metrics *shard, enum route route, enum status status,
                           int64_t duration_ns);
 
+struct service;
+
 /* Appends Prometheus text. Fails only for want of memory. */
-bool metrics_write(const struct metrics *shards, size_t shard_count, const char *kernel,
-                   struct buffer *out);
+bool metrics_write(const struct service *service, struct buffer *out);
 
 #endif

@@ -1,13 +1,15 @@
 #include "sockets.h"
 
 #include "runtime/log.h"
+#include "runtime/machine.h"
 
 #include <errno.h>
+#include <linux/sockios.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static void set_option(int socket, int level, int name, int value)
@@ -20,8 +22,12 @@ static bool start_listening(int socket, const struct addrinfo *address)
     set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1);
     if (address->ai_family == AF_INET6)
         set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
-    /* Without this, megabytes wait in the kernel for each slow reader, outside the budget. */
-    set_option(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, 128 * 1024);
+    /*
+     * Connections inherit a small buffer, so that thousands can wait. The kernel doubles each size
+     * that it is given. While the size is locked, it would also settle for windows under 64 KiB.
+     */
+    set_option(socket, SOL_SOCKET, SO_RCVBUF, WAITING_BUFFER_BYTES / 2);
+    set_option(socket, SOL_SOCKET, SO_BUF_LOCK, 0);
     return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
            listen(socket, SOMAXCONN) == 0;
 }
@@ -87,4 +93,27 @@ int socket_listen(const char *host, size_t *port)
 int socket_connect(const char *host, size_t port)
 {
     return open_socket(host, port, false);
+}
+
+void socket_widen(int socket, const struct settings *settings)
+{
+    set_option(socket, SOL_SOCKET, SO_SNDBUF, (int)settings->send_buffer_bytes / 2);
+    set_option(socket, SOL_SOCKET, SO_RCVBUF, (int)settings->receive_buffer_bytes / 2);
+    set_option(socket, IPPROTO_TCP, TCP_WINDOW_CLAMP, (int)settings->receive_buffer_bytes);
+}
+
+bool socket_is_delivering(int socket)
+{
+    int unacknowledged; /* counts a FIN as one byte, and stays as it was after a reset */
+    struct tcp_info info;
+    socklen_t size = sizeof info;
+    return ioctl(socket, SIOCOUTQ, &unacknowledged) == 0 && unacknowledged > 1 &&
+           getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 &&
+           info.tcpi_state != TCP_CLOSE;
+}
+
+void socket_abandon(int socket)
+{
+    const struct linger never = {.l_onoff = 1, .l_linger = 0};
+    setsockopt(socket, SOL_SOCKET, SO_LINGER, &never, sizeof never);
 }

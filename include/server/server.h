@@ -1,14 +1,15 @@
 /* The two things that the program does. Each returns whether it succeeded, and logs why not. */
-#ifndef HTTP_SERVER_H
-#define HTTP_SERVER_H
+#ifndef SERVER_SERVER_H
+#define SERVER_SERVER_H
 
 #include "numbers/read.h"
 #include "runtime/settings.h"
 
-/* Serves until SIGTERM or SIGINT, and then drains. After a failure, the process must exit. */
+/* Serves until SIGTERM, SIGINT or SIGHUP, and then drains. After a failure, the process must exit.
+ */
 bool server_run(const struct settings *settings, const struct kernel *kernel);
 
 /* Asks the server that runs with the same settings for /healthz. */
-bool server_probe(const struct settings *settings);
+bool server_healthcheck(const struct settings *settings);
 
 #endif

@@ -1,4 +1,4 @@
-#include "http/server.h"
+#include "server/server.h"
 
 #include "runtime/log.h"
 #include "sockets.h"
@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-bool server_probe(const struct settings *settings)
+bool server_healthcheck(const struct settings *settings)
 {
     static const char request[] = "GET /healthz HTTP/1.0\r\n\r\n";
     const int socket = socket_connect(settings->host, settings->port);

@@ -10,12 +10,14 @@ enum { REQUEST_ID_SIZE = 129, TRACE_ID_SIZE = 33 };
 struct head {
     const char *ambiguity; /* why a proxy might frame the request otherwise; or NULL */
     uint64_t declared_length;
-    bool encoded;
+    const char *encoding; /* any but identity, in libmicrohttpd's memory; or NULL */
     bool expects_continue;
     char request_id[REQUEST_ID_SIZE]; /* the caller's if it is safe, else a new one */
     char trace_id[TRACE_ID_SIZE];     /* empty without a valid traceparent */
 };
 
 void head_read(struct head *head, struct MHD_Connection *connection, const char *version);
+
+void head_make_request_id(char id[REQUEST_ID_SIZE]);
 
 #endif

@@ -1,0 +1,52 @@
+/* One request's life: it begins, takes a step for its head, each piece and its last byte, and ends.
+ */
+#ifndef HTTP_REQUEST_H
+#define HTTP_REQUEST_H
+
+#include "http/head.h"
+#include "http/service.h"
+#include "runtime/log.h"
+
+/* It owns all of the memory of the request and its answer. */
+struct request {
+    /* Set once for the connection, by the caller. */
+    const struct service *service;
+    struct metrics *metrics; /* the worker's */
+    struct MHD_Connection *connection;
+
+    bool has_head; /* what follows is set only once this is */
+    struct head head;
+    enum route route;
+    uint64_t bytes_in;
+
+    bool refused;
+    struct problem problem;
+    struct account account;
+    struct call call;
+    struct buffer text; /* a problem or the metrics, while it is sent */
+
+    bool replied;
+    size_t bytes_out;
+
+    /* Copied for the access log, since libmicrohttpd may reuse its own before the end. */
+    char method[20];
+    char path[LOG_TEXT_SIZE];
+};
+
+void request_begin(struct request *request);
+
+/* Takes the arguments of libmicrohttpd's handler. MHD_NO closes the connection. */
+enum MHD_Result request_step(struct request *request, const char *target, const char *method,
+                             const char *version, const char *piece, size_t *piece_length);
+
+/* Counts and logs the request, and frees all that it holds. */
+void request_end(struct request *request, bool answered, int64_t duration_ns);
+
+/* Whether the first bytes of a connection, which this may change, hold the whole head of a probe.
+ */
+bool request_is_probe(char *text);
+
+/* Answers 503 without libmicrohttpd or memory. The caller then closes the socket. */
+void request_turn_away(int socket, struct metrics *metrics);
+
+#endif

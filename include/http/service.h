@@ -1,0 +1,43 @@
+/* What all workers share. Only the atomic members change once they run. */
+#ifndef HTTP_SERVICE_H
+#define HTTP_SERVICE_H
+
+#include "http/metrics.h"
+#include "runtime/settings.h"
+
+enum phase {
+    PHASE_SERVING,
+    PHASE_DRAINING, /* no longer ready, but still accepting */
+    PHASE_STOPPING, /* the port closes; those who wait are still let in */
+    PHASE_EMPTYING, /* none is left waiting */
+};
+
+/* One for each worker. No two share a cache line. */
+struct shard {
+    alignas(64) atomic_size_t connections; /* from their hand-over until their socket closes */
+    struct metrics metrics;
+};
+
+struct service {
+    const struct settings *settings;
+    const struct kernel *kernel;
+    struct shard *shards;
+    _Atomic enum phase phase;
+    atomic_size_t waiting; /* connections that have a request, but no place to be served in */
+};
+
+static inline size_t service_connections(const struct service *service)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < service->settings->threads; i++)
+        total += service->shards[i].connections;
+    return total;
+}
+
+/* Whether connections should end once they can, rather than be kept alive. */
+static inline bool service_wants_room(const struct service *service)
+{
+    return service->phase != PHASE_SERVING || service->waiting > 0;
+}
+
+#endif

@@ -1,6 +1,0 @@
-#ifndef RUNTIME_VERSION_H
-#define RUNTIME_VERSION_H
-
-#define STONEGAME_VERSION "1.0.0"
-
-#endif

@@ -1,0 +1,93 @@
+# shellcheck shell=bash
+# More connections than --max-connections.
+
+probes_pass() {
+    for path in /healthz /readyz; do
+        call "$path" -m 1
+        equal "$path $status" "$path 200"
+    done
+}
+
+test_probes_pass_any_crowd_and_no_request_is_dropped_for_them() {
+    start --max-connections 5
+    crowd 100 "$(post_head ${#ROW})${ROW:0:9}"
+    probes_pass
+    for socket in "${sockets[@]}"; do send "${ROW:9}"; done
+    for socket in "${sockets[@]}"; do receive_bob; done
+}
+
+test_probes_cannot_keep_the_spare_places() {
+    start --max-connections 1 --drain-timeout 0
+    crowd 1 "$(post_head 99)["
+    crowd 20 'GET /healthz HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\n\r\n'
+    crowd 20 'GET /healthz HTTP/1.1\r\nHost: test\r\n'
+    probes_pass
+    send '\r\n' # a head that arrives in pieces
+    receive
+    equal "$status" 200
+}
+
+test_a_newcomer_replaces_only_the_longest_idle_connection() {
+    start --threads 1 --max-connections 3
+    crowd 3
+    local first=${sockets[0]} last=${sockets[2]}
+    crowd 50 # these wait too, but ask for nothing
+    sleep 0.6
+    bob_wins -d "$ROW" -m 1
+    socket=$first is_closed
+    socket=$last
+    send "$(post_head ${#ROW})$ROW"
+    receive_bob
+}
+
+test_a_connection_in_use_is_told_to_close_while_another_waits() {
+    start --max-connections 1
+    connect
+    local first=$socket
+    send "$(post_head ${#ROW})${ROW:0:9}"
+    connect
+    local second=$socket
+    send "$(post_head ${#ROW})$ROW"
+    read -r -t 0.7 -u "$second" && fail "the second connection was served"
+    socket=$first
+    send "${ROW:9}"
+    receive_bob
+    equal "$(header Connection)" close
+    socket=$second receive_bob
+}
+
+test_a_burst_past_the_connection_limit_loses_none() {
+    start --threads 1 --max-connections 4
+    kill -STOP "$pid"
+    crowd 60 "$(post_head ${#ROW})$ROW"
+    kill -CONT "$pid"
+    for socket in "${sockets[@]}"; do receive_bob; done
+}
+
+receive_overloaded() {
+    receive
+    equal "$status $(header Retry-After) $(header Content-Length)" "503 1 $((${#body} + 1))"
+    contains "$body" '"code":"overloaded"'
+    [[ $(header X-Request-ID) ]]
+}
+
+test_when_no_more_can_wait_the_oldest_hears_503_and_probes_still_pass() {
+    ulimit -Sn 100
+    prlimit --nofile=40 "$STONEGAME" --port 0 --threads 1 --max-connections 1 --drain-timeout 0 \
+        2>"$scratch/log" &
+    pid=$!
+    trap stop EXIT
+    listening
+    crowd 40 "$(post_head 99)["
+    probes_pass
+    socket=${sockets[1]} receive_overloaded
+    logged '"request shed"'
+}
+
+test_waiting_has_a_deadline() {
+    start --max-connections 1 --request-timeout 0.4 --idle-timeout 0.4
+    crowd 6 "$(post_head 99)["
+    receive_overloaded
+    crowd 6
+    is_closed
+}
