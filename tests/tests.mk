@@ -1,7 +1,7 @@
 # Tests and linters. docs/development.md says what each needs.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-TESTED_OBJECTS := $(filter-out $(BUILD)/src/main.o $(BUILD)/src/http/%,$(OBJECTS)) \
+TESTED_OBJECTS := $(filter-out $(BUILD)/src/main.o $(addprefix $(BUILD)/src/,http/% server/%),$(OBJECTS)) \
   $(BUILD)/tests/support/ask.o
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard include/*/*.h src/*/*.h tests/*/*.h tests/*/*.cpp)
@@ -14,7 +14,7 @@ FUZZ_SECONDS ?= 20
 export STONEGAME := $(abspath $(PROGRAM))
 export SANITIZE
 
-.PHONY: test test-unit test-curl test-spec test-browser test-stress test-arm64 test-deploy fuzz \
+.PHONY: test test-unit test-curl test-spec test-browser test-stress test-arm64 test-deploy test-cgroup fuzz \
   lint lint-c lint-scripts format
 .SECONDARY:
 
@@ -29,7 +29,7 @@ test-curl: $(PROGRAM)
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/main.o $(TESTED_OBJECTS)
 	$(LINK) -o $@ $^ $(WRAPS) $(LIBRARIES) $(shell $(PKG_CONFIG) --libs check)
 
-$(BUILD)/tests/unit/test_memory: WRAPS := -Wl,--wrap=malloc,--wrap=mmap,--wrap=mremap
+$(BUILD)/tests/unit/test_memory: WRAPS := -Wl,--wrap=realloc,--wrap=mmap,--wrap=mremap
 
 $(NODE_MODULES): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts
@@ -48,8 +48,14 @@ test-stress: $(PROGRAM) ## Overload, soak and restart it; SOAK_SECONDS sets the 
 test-arm64: ## Test the solver and number code for aarch64 under qemu
 	tests/arm64.sh $(BUILD)/arm64
 
-test-deploy: ## Build and try the image, the Compose file and the Kubernetes manifests
+test-deploy: test-cgroup ## Try the image, the proxies, the manifests and a cgroup v2 limit
 	tests/deploy/run.sh
+
+test-cgroup: $(PROGRAM) $(BUILD)/crowd
+	bash tests/deploy/cgroup.sh $(BUILD)
+
+$(BUILD)/crowd: $(BUILD)/tests/deploy/crowd.o
+	$(LINK) -o $@ $^
 
 fuzz: ## Fuzz from body to answer for FUZZ_SECONDS (needs clang)
 	$(MAKE) CC=clang BUILD=$(BUILD)/fuzz SANITIZE=address,undefined,fuzzer-no-link $(BUILD)/fuzz/fuzz_body
