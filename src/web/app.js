@@ -1,56 +1,88 @@
 // Keeps the text box, the address and the three sections on the same row.
-import { byId, inputById } from "./draw.js";
-import { solve, splitRow } from "./game.js";
+import { byId, inputById, piles } from "./draw.js";
+import { solve } from "./game.js";
+import { TOO_LONG, fitsInAddress, linkTo, textOfLink } from "./link.js";
 import { showOutcome } from "./outcome.js";
 import { showPlay } from "./play.js";
+import { readRow } from "./row.js";
 import { showTable } from "./table.js";
 
 const input = inputById("row");
+const results = byId("results");
 let latest = 0;
+let solving = false;
+/** What the box held for the result on show. */
+let solvedText = "";
 
-/** @param {boolean} remember whether the row goes into the address */
-async function showRow(remember) {
+function showStatus() {
+  const old = !results.hidden && input.value !== solvedText;
+  results.classList.toggle("old", old);
+  byId("status").textContent = solving ? "Solving…" : old ? "The result is old" : "";
+}
+
+/** @param {bigint[]} stones */
+function putInAddress(stones) {
+  const link = linkTo(stones);
+  if (link === location.hash) return;
+  history.pushState(null, "", fitsInAddress(link) ? link : TOO_LONG);
+}
+
+/** @param {import("./game.js").Game} game */
+function showGame(game) {
+  const unlinked = location.hash === TOO_LONG ? " That is too long for a link to hold." : "";
+  byId("count").textContent = `Read ${piles(game.stones.length)}.${unlinked}`;
+  results.hidden = false;
+  showOutcome(game);
+  showTable(game);
+  showPlay(game);
+}
+
+/** @param {boolean} fromAddress whether the row came from there, or has yet to go there */
+async function showRow(fromAddress) {
   const mine = ++latest; // a slow answer must not replace a later one
+  byId("error").textContent = "";
   try {
-    const game = await solve(splitRow(input.value));
+    if (fromAddress && location.hash === TOO_LONG)
+      throw new Error("That row was too long for a link. Paste it into the box again.");
+    const stones = readRow(input.value);
+    if (fromAddress && stones.length) input.value = stones.join(", ");
+    const text = input.value;
+    solving = true;
+    showStatus();
+    const game = await solve(stones);
     if (mine !== latest) return;
-    const fragment = `#${game.stones.join() || "[]"}`;
-    if (remember && fragment !== location.hash) history.pushState(null, "", fragment);
-    byId("error").textContent = "";
-    byId("results").hidden = false;
-    showOutcome(game);
-    showTable(game);
-    showPlay(game);
+    if (!fromAddress) putInAddress(stones);
+    solvedText = text;
+    showGame(game);
   } catch (error) {
     if (mine !== latest) return;
     byId("error").textContent = /** @type {Error} */ (error).message;
-    byId("results").hidden = true;
+    results.hidden = true;
   }
+  solving = false;
+  showStatus();
 }
 
 function followAddress() {
-  // Unlike decodeURIComponent, this does not throw on a stray percent sign.
-  const row = new URLSearchParams(
-    `row=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`,
-  ).get("row");
-  input.value = (row || "1,2,3,7").replace(/,\s*/g, ", ");
-  showRow(false);
+  input.value = location.hash === TOO_LONG ? "" : textOfLink(location.hash);
+  showRow(true);
 }
 
+input.addEventListener("input", showStatus);
 byId("row-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  showRow(true);
+  showRow(false);
 });
 input.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
   event.preventDefault();
-  showRow(true);
+  showRow(false);
 });
 byId("random").onclick = () => {
   input.value = Array.from({ length: 50_000 }, () => Math.floor(Math.random() * 2001) - 1000).join(
     ", ",
   );
-  showRow(true);
+  showRow(false);
 };
 // A link to the row that the address already holds raises no hashchange.
 for (const link of document.querySelectorAll("nav a"))

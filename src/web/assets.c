@@ -13,6 +13,8 @@ EMBED(page, "src/web/index.html");
 EMBED(style, "src/web/style.css");
 EMBED(icon, "src/web/icon.svg");
 EMBED(app, "src/web/app.js");
+EMBED(row, "src/web/row.js");
+EMBED(row_link, "src/web/link.js");
 EMBED(game, "src/web/game.js");
 EMBED(draw, "src/web/draw.js");
 EMBED(outcome, "src/web/outcome.js");
@@ -27,6 +29,8 @@ static const struct asset assets[] = {
     {"/style.css", "text/css; charset=utf-8", style_start, style_end},
     {"/icon.svg", "image/svg+xml", icon_start, icon_end},
     {"/app.js", SCRIPT, app_start, app_end},
+    {"/row.js", SCRIPT, row_start, row_end},
+    {"/link.js", SCRIPT, row_link_start, row_link_end},
     {"/game.js", SCRIPT, game_start, game_end},
     {"/draw.js", SCRIPT, draw_start, draw_end},
     {"/outcome.js", SCRIPT, outcome_start, outcome_end},

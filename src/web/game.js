@@ -13,71 +13,58 @@
 
 /** @typedef {{take: number, sum: bigint, worth: bigint}} Candidate */
 
+const PATIENCE_SECONDS = 15;
+const GARBLED = "The server’s answer was cut short or garbled. Try again.";
+
 /**
- * What is inside the brackets of pasted code or JSON, such as `int a[4] = {1, 2, 3, 7};`.
+ * The server's own `detail` is worded for programmers, and a proxy's refusal has only a status.
+ * @param {Response} response
+ */
+async function explainRefusal(response) {
+  const problem = await response.json().catch(() => null);
+  if (problem?.code === "out_of_range")
+    return "The piles are too large. Ignoring signs, they may add up to 9,223,372,036,854,775,807.";
+  if (response.status === 413) return "The row is too long for this server. Use fewer piles.";
+  if (response.status === 503) return "The server is busy. Try again in a moment.";
+  return `The server failed with status ${response.status}. Try again.`;
+}
+
+/**
  * @param {string} text
- * @returns {string}
+ * @param {bigint[]} stones
+ * @returns {Game}
  */
-function unwrap(text) {
-  const value = text.replace(/^[a-z][^=]*=/i, "");
-  const inner = [...value.matchAll(/[[({]([^[\](){}]*)[\])}]/g)].at(-1);
-  if (!inner) return value;
-  const outside = value.slice(0, inner.index) + value.slice(inner.index + inner[0].length);
-  if (/\b\d/.test(outside))
-    throw new Error("Some numbers lie outside the brackets. Enter one row.");
-  return inner[1];
+function readAnswer(text, stones) {
+  try {
+    // No name in an answer holds a digit, so quoting every run of them is safe.
+    const answer = JSON.parse(text.replace(/-?\d+/g, '"$&"'), (name, value) =>
+      typeof value === "string" && name !== "winner" ? BigInt(value) : value,
+    );
+    if (answer.dp.length === stones.length + 1) return { ...answer, stones };
+  } catch {
+    // The parser's own words would mean nothing to a visitor.
+  }
+  throw new Error(GARBLED);
 }
 
 /**
- * Splits a row as people type or paste it. The server judges the numbers themselves.
- * @param {string} text
- * @returns {string[]}
+ * @param {bigint[]} stones
+ * @returns {Promise<Game>} or fails with a message for the visitor
  */
-export function splitRow(text) {
-  const row = unwrap(text.trim()).replace(/[−–]/g, "-").trim().replace(/[,;]$/, "").trim();
-  const chunks = row.split(/,?[\s;]+/);
-  const mayBeOneNumber = /^-?(\d+(,\d+)?|\d{1,3}(,\d{3})+)$/;
-  if (chunks.length > 1 && /\d,\d/.test(row) && chunks.every((chunk) => mayBeOneNumber.test(chunk)))
-    throw new Error("A comma here might be part of a number. Separate all the piles in one way.");
+export async function solve(stones) {
+  const signal = AbortSignal.timeout(PATIENCE_SECONDS * 1000);
+  const late = `The server did not answer in ${PATIENCE_SECONDS} seconds. Try again.`;
+  /** @param {string} message */
+  const failWith = (message) => () => Promise.reject(new Error(signal.aborted ? late : message));
 
-  const words = row ? row.split(/\s*[,;]\s*|\s+/) : [];
-  const stray = words.find((word) => !/^[-+.\d][-+.\de]*$/i.test(word));
-  if (stray === "") throw new Error("A pile is missing between two separators.");
-  if (stray) throw new Error(`“${stray.slice(0, 40)}” is not a number.`);
-  return words;
-}
-
-/**
- * @param {string} word a number that the server has found to be whole
- * @returns {bigint}
- */
-function exactStone(word) {
-  if (/^-?\d+$/.test(word)) return BigInt(word);
-  if (Number.isSafeInteger(Number(word))) return BigInt(Number(word));
-  throw new Error(`This page cannot show ${word} exactly. Write it in plain digits.`);
-}
-
-/**
- * @param {string[]} words
- * @returns {Promise<Game>} or fails with the server's message
- */
-export async function solve(words) {
   const response = await fetch("solve", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: `{"stoneValue":[${words}],"includeDp":true,"includeMoves":true,"includeOpenings":true}`,
-  }).catch(() => Promise.reject(new Error("The server cannot be reached.")));
-
-  if (!response.ok) {
-    /** @type {{detail?: string}} */
-    const problem = await response.json().catch(() => ({}));
-    throw new Error(problem.detail ?? `The server answered ${response.status}.`);
-  }
-  // No name in an answer holds a digit, so quoting every run of them is safe.
-  const answer = JSON.parse((await response.text()).replace(/-?\d+/g, '"$&"'), (name, value) =>
-    typeof value === "string" && name !== "winner" ? BigInt(value) : value,
-  );
-  return { ...answer, stones: words.map(exactStone) };
+    body: `{"stoneValue":[${stones}],"includeDp":true,"includeMoves":true,"includeOpenings":true}`,
+    signal,
+  }).catch(failWith("The server cannot be reached. Try again."));
+  if (!response.ok) throw new Error(await explainRefusal(response));
+  return readAnswer(await response.text().catch(failWith(GARBLED)), stones);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Drives the page in real browsers against the real binary.
 import assert from "node:assert/strict";
 import { expectedAnswer } from "../support/rows.mjs";
-import { home, pageTest } from "./harness.mjs";
+import { answerNextWith, home, pageTest, server } from "./harness.mjs";
 
 pageTest("the winner and the best game", "", async ({ texts, shows }) => {
   assert.deepEqual(await texts("#verdict, #scores span"), ["Bob wins by 1", "Alice 6", "Bob 7"]);
@@ -53,63 +53,109 @@ pageTest("playing shows what a move gave away", "#1,2,3,7", async ({ page, texts
 });
 
 pageTest(
-  "rows as people paste them go into the address",
+  "a pasted row is counted and goes into the address",
   "",
   async ({ page, enter, shows, address }) => {
-    for (const row of [
-      "1 2 3 -9",
-      "stoneValue = [1,2,3,−9]",
-      "1\n2\n3.0\n-9\n",
-      '{"stoneValue": [1, 2, 3, -9,]}',
-      "1;2;3;-9",
-      "int a[4] = {1,2,3,-9};",
-      "[]int64{1, 2, 3, -9}",
-      "np.array([1, 2, 3, –9])",
-      "1,2,3\n-9",
-    ]) {
-      await enter(row);
-      await shows("#verdict", "Alice wins by 15");
-      assert.equal(await address(), `${home}#1,2,3,-9`);
-      await page.evaluate(() => history.back());
-      await shows("#verdict", "Bob wins by 1");
-    }
+    await enter("int a[5] = {1, 2, 3, −9, 0};");
+    await shows("#count", "Read 5 piles.");
+    assert.equal(await address(), `${home}#1,2,3,-9,0`);
+    await page.evaluate(() => history.back());
+    await shows("#verdict", "Bob wins by 1");
     await page.click("::-p-text(All negative)");
     await shows("#verdict", "tie");
     await enter("");
-    await shows("#openings", "empty");
+    await shows("#error", "Enter a row");
   },
 );
+
+pageTest("links open their rows", "#1,200,300", async ({ page, shows }) => {
+  await shows("#verdict", "Alice wins by 501");
+  assert.equal(await page.$eval("#row", (box) => box.value), "1, 200, 300");
+  await page.evaluate(() => (location.hash = "[]"));
+  await shows("#openings", "empty");
+  await page.evaluate(() => (location.hash = "1,200, 2,500"));
+  await shows("#error", "“1,200” may be one number");
+});
+
+pageTest("a row too long for a link says so", "", async ({ page, enter, shows }) => {
+  await enter("-10000000000000 ".repeat(63_000));
+  await shows("#count", "Read 63,000 piles. That is too long for a link");
+  await page.reload();
+  await shows("#error", "too long for a link");
+  assert.equal(await page.$("#results:not([hidden])"), null);
+});
 
 pageTest("errors show as text", "#1,<img/src=x>,100%", async ({ page, enter, shows }) => {
   await shows("#error", "“<img/src=x>” is not a number");
   assert.equal(await page.$("#error *, #results:not([hidden])"), null);
-  for (const [row, message] of [
-    ["1,234 5,678", "might be part of a number"],
-    ["1 2 [3] 4", "outside the brackets"],
-    ["1,200, 3,400", "might be part of a number"],
-    ["1,,2", "missing"],
-    ["1,5\n2,5", "might be part of a number"],
-    ["1,000", "digit grouping"],
-  ]) {
-    await enter(row);
-    await shows("#error", message);
-  }
-  await enter("1, 2.5");
-  await shows("#error", "stoneValue[1] is 2.5; a stone must be a whole number");
+  await enter("9223372036854775807, 1");
+  await shows("#error", "The piles are too large");
 });
 
 pageTest(
-  "no number is rounded",
-  "#9007199254740992,0,0,9007199254740993",
-  async ({ texts, enter, shows }) => {
-    assert.deepEqual(await texts("#verdict, #scores .bob"), [
-      "Bob wins by 1",
-      "Bob 9007199254740993",
-    ]);
-    await enter("9007199254740993.0");
-    await shows("#error", "cannot show");
+  "an edit marks the result as old",
+  "#1,2,3,7",
+  async ({ page, texts, paste, press, shows }) => {
+    const marks = async () => [...(await texts("#status")), Boolean(await page.$("#results.old"))];
+    assert.deepEqual(await marks(), ["", false]);
+    await press("#row", "5");
+    assert.deepEqual(await marks(), ["The result is old", true]);
+    await paste("#row", "1, 2, 3, 7");
+    assert.deepEqual(await marks(), ["", false]);
+
+    server.child.kill("SIGSTOP");
+    try {
+      await paste("#row", "8");
+      await press("#row", "Enter");
+      await paste("#row", "9");
+    } finally {
+      server.child.kill("SIGCONT");
+    }
+    await shows("#verdict", "Alice wins by 8");
+    assert.deepEqual(await marks(), ["The result is old", true]);
   },
 );
+
+pageTest("it gives up on a silent server", "", async ({ page, texts, enter, shows }) => {
+  await page.evaluate(() => {
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    AbortSignal.timeout = (milliseconds) => timeout(milliseconds / 15);
+  });
+  server.child.kill("SIGSTOP");
+  try {
+    await enter("1,2,3,-9");
+    await shows("main:has(#results.old) #status", "Solving…");
+    await shows("#error", "did not answer in 15 seconds");
+  } finally {
+    server.child.kill("SIGCONT");
+  }
+  assert.deepEqual(await texts("#status, #results:not([hidden])"), [""]);
+});
+
+pageTest("a broken answer gets a plain message", "", async ({ enter, shows }) => {
+  const problem = '{"code":"too_large","detail":"stoneValue"}';
+  for (const [respond, message] of [
+    [(to) => to.end("<html>Sign in</html>"), "cut short or garbled"],
+    [(to) => to.end('{"winner":"Bob","dp":[1,'), "cut short or garbled"],
+    [(to) => to.end("{}"), "cut short or garbled"],
+    [(to) => to.write("{", () => to.destroy()), "The server"],
+    [(to) => to.writeHead(502).end("<html>"), "status 502"],
+    [(to) => to.writeHead(413).end(problem), "too long for this server"],
+  ]) {
+    await enter("1");
+    await shows("#verdict", "Alice wins by 1");
+    answerNextWith(respond);
+    await enter("2");
+    await shows("#error", message);
+  }
+});
+
+pageTest("no number is rounded", "#9007199254740992,0,0,9007199254740993", async ({ texts }) => {
+  assert.deepEqual(await texts("#verdict, #scores .bob"), [
+    "Bob wins by 1",
+    "Bob 9007199254740993",
+  ]);
+});
 
 pageTest(
   "50,000 stones are drawn in a window",
