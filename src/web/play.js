@@ -14,7 +14,7 @@ import {
 import { candidatesAt, takeAt } from "./game.js";
 
 /** @typedef {import("./game.js").Game} Game */
-/** @typedef {import("./game.js").Candidate & {pile: number}} Move */
+/** @typedef {import("./game.js").Candidate & {turn: number, pile: number, lost: bigint}} Move */
 
 const MOVES_SHOWN = 4;
 const PILES_AHEAD = 12;
@@ -22,10 +22,10 @@ const PILES_AHEAD = 12;
 /**
  * @param {Game} game
  * @param {Move} move
- * @param {string} who
+ * @param {number} side the visitor's: 0 for Alice
  */
-function drawMove(game, { pile, take, sum, worth }, who) {
-  const lost = game.dp[pile] - worth;
+function drawMove(game, { turn, pile, take, sum, lost }, side) {
+  const who = turn % 2 === side ? "you" : NAMES[turn % 2];
   const judgement = lost
     ? element(
         "span",
@@ -33,7 +33,12 @@ function drawMove(game, { pile, take, sum, worth }, who) {
         `That gave away ${lost} of the lead; taking ${takeAt(game, pile)} was best.`,
       )
     : "A best move.";
-  return element("li", "", `${who} took ${piles(take)} for ${show(sum)}. `, judgement);
+  return element(
+    "li",
+    "",
+    `Turn ${turn + 1}: ${who} took ${piles(take)} for ${show(sum)}. `,
+    judgement,
+  );
 }
 
 /**
@@ -44,7 +49,7 @@ function drawMove(game, { pile, take, sum, worth }, who) {
  */
 function draw(game, moves, side, pile) {
   const scores = [0n, 0n];
-  moves.forEach((move, turn) => (scores[turn % 2] += move.sum));
+  for (const { turn, sum } of moves) scores[turn % 2] += sum;
   const left = game.stones.length - pile;
   const lead = scores[0] - scores[1] + (side === 0 ? game.dp[pile] : -game.dp[pile]);
   byId("play-status").textContent = left
@@ -54,8 +59,8 @@ function draw(game, moves, side, pile) {
 
   const first = Math.max(0, moves.length - MOVES_SHOWN),
     recent = moves.slice(first);
-  const board = recent.map((move, i) =>
-    drawTurn(game.stones.slice(move.pile, move.pile + move.take), first + i),
+  const board = recent.map((move) =>
+    drawTurn(game.stones.slice(move.pile, move.pile + move.take), move.turn),
   );
   if (left)
     board.push(
@@ -66,23 +71,34 @@ function draw(game, moves, side, pile) {
       ),
     );
   byId("board").replaceChildren(...board);
-  const history = recent.map((move, i) =>
-    drawMove(game, move, (first + i) % 2 === side ? "You" : NAMES[1 - side]),
-  );
-  byId("history").replaceChildren(...history.reverse());
+  /** @param {Move[]} some */
+  const newestFirst = (some) => some.map((move) => drawMove(game, move, side)).reverse();
+  const mistakes = moves.slice(0, first).filter(({ lost }) => lost);
+  byId("history").replaceChildren(...newestFirst(recent));
+  byId("mistakes").replaceChildren(...newestFirst(mistakes));
+  byId("earlier-mistakes").hidden = !mistakes.length;
 
   for (const take of [1, 2, 3]) enable(`take-${take}`, take <= left);
-  enable("undo", moves.length > side);
+  for (const id of ["undo", "restart"]) enable(id, moves.length > side);
   NAMES.forEach((name, player) =>
     byId(`as-${name.toLowerCase()}`).setAttribute("aria-pressed", String(player === side)),
   );
 }
 
 /**
+ * A page that gets shorter while scrolled to its end slides down, controls and all, so during play
+ * it only grows.
+ */
+function holdPageHeight() {
+  const results = byId("results");
+  results.style.minHeight = `${results.getBoundingClientRect().height}px`;
+}
+
+/**
  * @param {Game} game
  * @param {number} side the visitor's: 0 for Alice
  */
-export function showPlay(game, side = 0) {
+function startGame(game, side) {
   /** @type {Move[]} */
   const moves = [];
   const nextPile = () => moves.reduce((pile, move) => pile + move.take, 0);
@@ -90,11 +106,13 @@ export function showPlay(game, side = 0) {
   const move = (take) => {
     const pile = nextPile(),
       candidate = candidatesAt(game, pile)[take - 1];
-    if (candidate) moves.push({ ...candidate, pile });
+    if (candidate)
+      moves.push({ ...candidate, turn: moves.length, pile, lost: game.dp[pile] - candidate.worth });
   };
   const reply = () => {
     if (moves.length % 2 !== side) move(takeAt(game, nextPile()));
     draw(game, moves, side, nextPile());
+    holdPageHeight();
   };
 
   for (const take of [1, 2, 3])
@@ -106,8 +124,15 @@ export function showPlay(game, side = 0) {
     moves.splice(moves.length % 2 === side ? -2 : -1);
     reply();
   };
+  byId("restart").onclick = () => startGame(game, side);
   NAMES.forEach(
-    (name, player) => (byId(`as-${name.toLowerCase()}`).onclick = () => showPlay(game, player)),
+    (name, player) => (byId(`as-${name.toLowerCase()}`).onclick = () => startGame(game, player)),
   );
   reply();
+}
+
+/** @param {Game} game */
+export function showPlay(game) {
+  byId("results").style.minHeight = "";
+  startGame(game, 0);
 }

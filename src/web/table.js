@@ -5,6 +5,7 @@ import { candidatesAt, takeAt } from "./game.js";
 /** @typedef {import("./game.js").Game} Game */
 
 const STEP_MS = 900;
+const CELL_GAP_PIXELS = 4;
 const slider = inputById("step-slider");
 let timer = 0;
 
@@ -16,7 +17,7 @@ let timer = 0;
  * @returns {number[]}
  */
 function columnsAround({ dp }, pile, digits) {
-  const columnPixels = Math.max(47, digits * 9.7 + 15) + 4;
+  const columnPixels = Math.max(47, digits * 9.7 + 15) + CELL_GAP_PIXELS;
   const fit = Math.max(
     4,
     Math.floor(((byId("table").parentElement?.clientWidth ?? 0) - 48) / columnPixels),
@@ -87,6 +88,14 @@ function drawCandidates(game, pile) {
     (pile === 0 ? ` Alice moves first, so that is her lead: ${verdict(game.dp[0])}.` : "");
 }
 
+/** Where the columns overflow, puts the current cell first, so that those it reads follow it. */
+function scrollToCurrent() {
+  const [title, current] = [...byId("table").querySelectorAll(".leads th, .leads .current")].map(
+    (cell) => cell.getBoundingClientRect(),
+  );
+  byId("table").parentElement?.scrollBy(current.left - title.right - CELL_GAP_PIXELS, 0);
+}
+
 function pause() {
   clearInterval(timer);
   timer = 0;
@@ -107,6 +116,7 @@ export function showTable(game) {
     slider.value = String(filled); // which clamps it
     const pile = count - slider.valueAsNumber;
     drawCells(game, pile, columnsAround(game, pile, digits));
+    scrollToCurrent();
     drawCandidates(game, pile);
     enable("back", pile < count);
     enable("step", pile > 0);

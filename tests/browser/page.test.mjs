@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import { expectedAnswer } from "../support/rows.mjs";
 import { answerNextWith, home, pageTest, server } from "./harness.mjs";
 
+const PHONE = { width: 360, height: 640 };
+const LONGER_GAME = "#4,-3,5,1,-8,2,9,-1,6,-4,3";
+
 pageTest("the winner and the best game", "", async ({ texts, shows }) => {
   assert.deepEqual(await texts("#verdict, #scores span"), ["Bob wins by 1", "Alice 6", "Bob 7"]);
   assert.deepEqual(await texts("#turns .alice .pile"), ["1", "2", "3"]);
@@ -40,8 +43,8 @@ pageTest("the table plays to its end", "#5,-1", async ({ page, shows }) => {
 pageTest("playing shows what a move gave away", "#1,2,3,7", async ({ page, texts, shows }) => {
   await page.click("#take-1");
   assert.deepEqual(await texts("#history li"), [
-    "Bob took 3 piles for 12. A best move.",
-    "You took 1 pile for 1. That gave away 10 of the lead; taking 3 was best.",
+    "Turn 2: Bob took 3 piles for 12. A best move.",
+    "Turn 1: you took 1 pile for 1. That gave away 10 of the lead; taking 3 was best.",
   ]);
   await shows("#play-status", "Game over: Bob wins by 11.");
   await page.click("#undo");
@@ -51,6 +54,75 @@ pageTest("playing shows what a move gave away", "#1,2,3,7", async ({ page, texts
   await page.click("#take-1");
   assert.deepEqual(await texts("#play-scores span"), ["Alice 6", "Bob 7"]);
 });
+
+pageTest(
+  "every costly move is listed until Restart",
+  LONGER_GAME,
+  async ({ page, texts, shows }) => {
+    for (const take of [1, 1, 1, 1, 1, 1]) await page.click(`#take-${take}`);
+    await shows("#play-status", "Game over");
+    const [lead] = (await texts("#play-status"))[0].match(/(?<=Bob wins by )\d+/);
+    const costs = (await texts(".mistake")).map((text) => Number(text.match(/\d+/)));
+    // Alice should win by 2, so her mistakes add up to that and Bob's lead.
+    assert.equal(
+      costs.reduce((a, b) => a + b),
+      2 + Number(lead),
+    );
+    await shows(
+      "#earlier-mistakes li:last-child",
+      "Turn 1: you took 1 pile for 4. That gave away 4",
+    );
+
+    await page.click("#as-bob");
+    await page.click("#take-1");
+    await page.click("#restart");
+    assert.deepEqual(await texts(".history li"), [
+      "Turn 1: Alice took 3 piles for 6. A best move.",
+    ]);
+  },
+);
+
+pageTest(
+  "the controls stay under a finger",
+  LONGER_GAME,
+  async ({ page, texts }) => {
+    const places = () =>
+      page.$$eval("#results button", (all) =>
+        all
+          .map((button) => button.getBoundingClientRect())
+          .map(({ x, y }) => [x, y].map(Math.round)),
+      );
+    for (let i = 0; i < 3; i++) await page.click("#take-1");
+    await page.evaluate(() => {
+      scrollTo(0, document.documentElement.scrollHeight);
+      scrollBy(0, Math.min(0, document.getElementById("take-1").getBoundingClientRect().top));
+    });
+    const before = await places();
+    const { x, y } = await page.$eval("#undo", (undo) => undo.getBoundingClientRect().toJSON());
+    for (let i = 0; i < 3; i++) {
+      await page.mouse.click(x + 20, y + 20);
+      assert.deepEqual(await places(), before);
+    }
+    assert.deepEqual(await texts(".history li"), []);
+  },
+  PHONE,
+);
+
+pageTest(
+  "the table follows its current cell",
+  "#100000,-250000,300000,70000",
+  async ({ page }) => {
+    for (const button of ["step", "step", "step", "step", "back", "back", "back", "back"]) {
+      await page.click(`#${button}`);
+      const endsAreSeen = await page.$eval(".leads .current", (cell) => {
+        const { left, right, y } = cell.getBoundingClientRect();
+        return [left + 2, right - 2].map((x) => document.elementFromPoint(x, y + 20) === cell);
+      });
+      assert.deepEqual(endsAreSeen, [true, true]);
+    }
+  },
+  PHONE,
+);
 
 pageTest(
   "a pasted row is counted and goes into the address",
