@@ -10,6 +10,7 @@ NPM_BIN := tests/node_modules/.bin
 PRETTIER := $(NPM_BIN)/prettier --print-width 100 --log-level warn 'src/web/*.{js,css,html}' \
   'tests/*/*.mjs'
 FUZZ_SECONDS ?= 20
+FUZZ_BYTES ?= 1024
 
 export STONEGAME := $(abspath $(PROGRAM))
 export SANITIZE
@@ -60,10 +61,10 @@ $(BUILD)/crowd: $(BUILD)/tests/deploy/crowd.o
 fuzz: ## Fuzz from body to answer for FUZZ_SECONDS (needs clang)
 	$(MAKE) CC=clang BUILD=$(BUILD)/fuzz SANITIZE=address,undefined,fuzzer-no-link $(BUILD)/fuzz/fuzz_body
 	@mkdir -p $(BUILD)/fuzz/corpus
-	$(BUILD)/fuzz/fuzz_body -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=1024 -verbosity=0 \
+	$(BUILD)/fuzz/fuzz_body -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=$(FUZZ_BYTES) -verbosity=0 \
 	  -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus tests/fuzz/seeds
 
-$(BUILD)/fuzz_body: $(BUILD)/tests/fuzz/fuzz_body.o $(TESTED_OBJECTS)
+$(BUILD)/fuzz_body: $(BUILD)/tests/fuzz/fuzz_body.o $(BUILD)/tests/fuzz/oracle.o $(TESTED_OBJECTS)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 lint: lint-c lint-scripts ## Run the formatters' checks, the linters and the type check

@@ -6,24 +6,16 @@
 #define API_ANSWER_H
 
 #include "game/solver.h"
-#include "numbers/print.h"
 #include "runtime/buffer.h"
-
-/* What a caller may ask for beyond the winner and the scores. */
-struct extras {
-    bool table;
-    bool moves;
-    bool openings;
-};
 
 struct solved_game {
     struct solution solution;
-    struct extras extras;
-    size_t stone_count;
-    const int64_t *table; /* borrowed until the answer is freed */
-    const uint8_t *moves;
+    unsigned options;
+    struct buffer *table; /* dp without its last 0; the answer takes a long one for its own */
+    uint8_t *moves;
 };
 
+/* Starts zeroed but for the buffers' account. */
 struct answer {
     struct buffer text;
     struct buffer gaps; /* the long tables, and where in the text each belongs */
@@ -32,22 +24,17 @@ struct answer {
     /* How far answer_read has come. */
     size_t text_read;
     size_t gaps_read;
-    char spill[NUMBER_ROOM]; /* the part of a number that the last piece had no room for */
-    size_t spill_length;
 };
 
-void answer_init(struct answer *answer, struct account *account);
-
-/* These fail only for want of memory. */
-bool answer_add_text(struct answer *answer, const char *text);
-bool answer_add_game(struct answer *answer, const struct solved_game *game);
+/* Fails only for want of memory. */
+bool answer_add_game(struct answer *answer, const struct solved_game *game, char separator);
 
 size_t answer_length(const struct answer *answer);
 
 /* The whole answer, if it has no long table; otherwise NULL, and answer_read gives it. */
 const char *answer_whole(const struct answer *answer);
 
-/* Writes the next piece, of any size. Returns its length, which is 0 only at the end. */
+/* Writes the next piece and returns its length. `room` holds a number, or all that is left. */
 size_t answer_read(struct answer *answer, char *out, size_t room);
 
 void answer_free(struct answer *answer);

@@ -1,5 +1,5 @@
 /*
- * One call of /solve or /solve/batch, from the body's first byte to its answer, with no sockets:
+ * One call of a route that solves, from the body's first byte to its answer, with no sockets:
  *
  *     call_init, call_feed for each piece, call_finish, read `answer`, call_free
  *
@@ -8,22 +8,29 @@
 #ifndef API_CALL_H
 #define API_CALL_H
 
-#include "api/answer.h"
-#include "api/outline.h"
+#include "api/game.h"
 
-enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH };
+enum { MAX_GAMES = 1000000 };
+
+/* Where the games of a body are. */
+enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH, FORMAT_LINES };
 
 struct call {
     enum format format;
-    struct buffer pending;
-    struct outline outline;
+    struct buffer pending; /* text that has arrived but is not yet read */
+    size_t offset;         /* of that, in the body or its line */
+
+    struct game game;
+    struct document batch;
+    bool in_games;     /* of the batch */
+    size_t lines_read; /* blank ones too */
+    bool line_refused; /* so the rest of it is skipped */
+
     struct answer answer;
     size_t games_solved;
+    size_t games_refused;
     size_t stones_solved;
 };
-
-/* Call once, before any other thread starts. */
-void call_set_up(void);
 
 void call_init(struct call *call, struct account *account, const struct kernel *kernel,
                enum format format);

@@ -44,17 +44,26 @@ struct problem {
     enum problem_code code;
     enum { LOCATED_NOWHERE, LOCATED_BY_OFFSET, LOCATED_BY_POINTER } located;
     size_t offset;
+    size_t line; /* 0 unless it is one line's */
+    /* That the body may be meant for another route. */
+    enum { SIGN_NONE, SIGN_SHAPE, SIGN_MORE_TEXT, SIGN_CUT_SHORT, SIGN_COUNT } sign;
     char pointer[2 * QUOTED_BYTES + 64];
-    char detail[QUOTED_BYTES + 256];
+    char detail[QUOTED_BYTES + 448];
 };
 
-/* These three return false, so that a check can end with `return refuse(...)`. */
+/* These five return false, so that a check can end with `return refuse(...)`. */
 __attribute__((format(printf, 3, 4))) bool refuse(struct problem *problem, enum problem_code code,
                                                   const char *detail, ...);
 __attribute__((format(printf, 4, 5))) bool
 refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail, ...);
 /* After a buffer of `account` could not grow: "overloaded", or "too_large" if it never could. */
 bool refuse_for_memory(struct problem *problem, const struct account *account);
+/* Points at a member of the document or, given NULL, at the whole of it. */
+bool problem_point_at(struct problem *problem, const char *name);
+/* Puts an element of the array `name`, or of a bare one if that is empty, before the pointer. */
+bool problem_point_into(struct problem *problem, const char *name, size_t index);
+
+void problem_add(struct problem *problem, const char *joint, const char *detail);
 
 unsigned status_number(enum status status);
 enum status problem_status(const struct problem *problem);

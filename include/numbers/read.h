@@ -1,11 +1,13 @@
 /*
- * Stones from JSON text, exactly. The text must end in a comma, or have a NUL at `end`, which
- * spares a check on every byte. Nothing here allocates, keeps state or reads any further.
+ * Stones from JSON text, exactly. The text must end in a NUL, the first of TEXT_PADDING bytes that
+ * may be read, which spares a check on every byte. Nothing here allocates or keeps state.
  */
 #ifndef NUMBERS_READ_H
 #define NUMBERS_READ_H
 
 #include <stdint.h>
+
+enum { TEXT_PADDING = 96 };
 
 enum stone_verdict {
     STONE_OK,
@@ -15,7 +17,7 @@ enum stone_verdict {
 };
 
 /* Reads the JSON number that starts at *at and, unless it is malformed, moves *at past it. */
-enum stone_verdict stone_read(const char **at, const char *end, int64_t *stone);
+enum stone_verdict stone_read(const char **at, int64_t *stone);
 
 /* A place in an array's text, just after its bracket or a comma, and room for its stones. */
 struct row_cursor {
@@ -26,7 +28,7 @@ struct row_cursor {
 };
 
 enum row_status {
-    ROW_CLOSED,  /* read a last stone and the closing bracket */
+    ROW_CLOSED,  /* read a last stone; `at` is on the closing bracket */
     ROW_PAUSED,  /* ran out of text or room between elements; call again with more */
     ROW_STOPPED, /* `at` is on something other than a stone followed by a comma or bracket */
 };

@@ -1,31 +1,34 @@
 #include "api/answer.h"
 
+#include "api/schema.h"
+#include "numbers/print.h"
+
 #include <sys/param.h>
 
 enum {
-    FIXED_ROOM = 256, /* for the winner and scores, or for the openings */
-    NUMBERS_AT_ONCE = 512,
+    FIXED_ROOM = 256, /* for the winner and scores, or for the openings, and then an ending */
+    NUMBERS_AT_ONCE = 128,
+    LONG_TABLE = 131072, /* a shorter one is printed at once, which spares measuring it first */
 };
 
-/* Tables are printed at once up to this much text, which spares measuring them first. */
-#define HELD_TEXT_BYTES (768 * KIB)
-
-/* Numbers that are yet to be printed, each with a comma, at an offset in the text. */
+/* A table that is yet to be printed, each number with a comma, at an offset in the text. */
 struct gap {
     size_t offset;
-    const int64_t *numbers;
-    size_t count;
+    struct buffer table;
+    size_t printed;
 };
 
-void answer_init(struct answer *answer, struct account *account)
+static size_t gap_count(const struct answer *answer)
 {
-    *answer = (struct answer){.text.account = account, .gaps.account = account};
+    return answer->gaps.length / sizeof(struct gap);
 }
 
 void answer_free(struct answer *answer)
 {
-    buffer_free(&answer->text);
+    for (size_t i = 0; i < gap_count(answer); i++)
+        buffer_free(&((struct gap *)answer->gaps.data)[i].table);
     buffer_free(&answer->gaps);
+    buffer_free(&answer->text);
 }
 
 static inline char *put(char *out, const char *text)
@@ -33,82 +36,96 @@ static inline char *put(char *out, const char *text)
     return mempcpy(out, text, strlen(text));
 }
 
-bool answer_add_text(struct answer *answer, const char *text)
+/* Each part takes the end of the text so far, and returns the new end or NULL, with room after it.
+ */
+static inline char *make_room(struct answer *answer, const char *end, size_t bytes)
 {
-    return buffer_append(&answer->text, text, strlen(text));
+    buffer_commit(&answer->text, end);
+    return buffer_reserve(&answer->text, bytes + FIXED_ROOM);
 }
 
-static bool add_outcome(struct answer *answer, const struct solution *solution)
+static char *put_outcome(char *out, const struct solution *solution)
 {
-    char *out = buffer_reserve(&answer->text, FIXED_ROOM);
-    if (!out)
-        return false;
+    /* Copied whole, since a branch on the winner is as good as random. */
+    static const struct {
+        char text[40];
+        size_t length;
+    } starts[] = {
+#define START(winner) {winner "\",\"scoreDifference\":", sizeof winner + 19}
+        START("Bob"), START("Tie"), START("Alice")};
+    const size_t winner = (size_t)(solution->lead >= 0) + (solution->lead > 0);
     out = put(out, "{\"winner\":\"");
-    out = solution->lead > 0 ? put(out, "Alice") : put(out, solution->lead < 0 ? "Bob" : "Tie");
-    out = number_print(put(out, "\",\"scoreDifference\":"), solution->lead);
+    memcpy(out, starts[winner].text, sizeof starts->text);
+    out = number_print(out + starts[winner].length, solution->lead);
     out = number_print(put(out, ",\"scores\":{\"alice\":"), solution->alice);
-    out = number_print(put(out, ",\"bob\":"), solution->bob);
-    buffer_commit(&answer->text, put(out, "}"));
-    return true;
+    return put(number_print(put(out, ",\"bob\":"), solution->bob), "}");
 }
 
-static bool add_table(struct answer *answer, const int64_t *table, size_t count)
+static char *put_table(struct answer *answer, char *out, struct buffer *table)
 {
-    if (!answer_add_text(answer, ",\"dp\":["))
-        return false;
-    while (count > 0 && answer->text.length < HELD_TEXT_BYTES) {
-        const size_t some = MIN(count, NUMBERS_AT_ONCE);
-        char *out = buffer_reserve(&answer->text, some * NUMBER_ROOM);
-        if (!out)
-            return false;
-        buffer_commit(&answer->text, numbers_print(out, table, some));
-        table += some;
-        count -= some;
+    const int64_t *numbers = table->data;
+    const size_t count = table->length / sizeof *numbers;
+    out = put(out, ",\"dp\":[");
+    if (count >= LONG_TABLE) {
+        const struct gap gap = {(size_t)(out - (char *)answer->text.data), *table, 0};
+        if (!buffer_append(&answer->gaps, &gap, sizeof gap))
+            return NULL;
+        *table = (struct buffer){.account = table->account};
+        answer->gap_bytes += numbers_printed_length(numbers, count);
+    } else {
+        for (size_t done = 0, some; done < count; done += some) {
+            some = MIN(count - done, NUMBERS_AT_ONCE);
+            if (!(out = make_room(answer, out, some * NUMBER_ROOM)))
+                return NULL;
+            out = numbers_print(out, numbers + done, some);
+        }
     }
-    const struct gap rest = {answer->text.length, table, count};
-    answer->gap_bytes += numbers_printed_length(table, count);
-    if (count > 0 && !buffer_append(&answer->gaps, &rest, sizeof rest))
-        return false;
-    return answer_add_text(answer, "0]"); /* dp[n] */
+    return put(out, "0]"); /* dp[n] */
 }
 
-static bool add_moves(struct answer *answer, const uint8_t *moves, size_t count)
+static char *put_moves(struct answer *answer, char *out, const uint8_t *moves, size_t count)
 {
-    char *out = buffer_reserve(&answer->text, FIXED_ROOM + 2 * count);
-    if (!out)
-        return false;
+    if (!(out = make_room(answer, out, 2 * count)))
+        return NULL;
     out = put(out, ",\"moves\":[");
     for (size_t i = 0; i < count; i++) {
         *out++ = (char)('0' + moves[i]);
         *out++ = ',';
     }
-    buffer_commit(&answer->text, put(count ? out - 1 : out, "]"));
-    return true;
+    return put(count ? out - 1 : out, "]");
 }
 
-static bool add_openings(struct answer *answer, const struct solution *solution)
+static char *put_openings(struct answer *answer, char *out, const struct solution *solution)
 {
-    char *out = buffer_reserve(&answer->text, FIXED_ROOM);
-    if (!out)
-        return false;
+    if (!(out = make_room(answer, out, 0)))
+        return NULL;
     out = put(out, ",\"openings\":[");
     for (size_t i = 0; i < solution->opening_count; i++) {
         out = number_print(put(out, i ? ",{\"take\":" : "{\"take\":"), (int64_t)i + 1);
         out = number_print(put(out, ",\"scoreDifference\":"), solution->openings[i]);
         out = put(out, "}");
     }
-    buffer_commit(&answer->text, put(out, "]"));
-    return true;
+    return put(out, "]");
 }
 
-bool answer_add_game(struct answer *answer, const struct solved_game *game)
+bool answer_add_game(struct answer *answer, const struct solved_game *game, char separator)
 {
     const struct solution *solution = &game->solution;
-    return add_outcome(answer, solution) &&
-           (!game->extras.table || add_table(answer, game->table, game->stone_count)) &&
-           (!game->extras.moves || add_moves(answer, game->moves, solution->move_count)) &&
-           (!game->extras.openings || add_openings(answer, solution)) &&
-           answer_add_text(answer, "}");
+    char *out = buffer_reserve(&answer->text, FIXED_ROOM);
+    if (out)
+        out = put_outcome(out, solution);
+    if (out && game->options & OPTION_TABLE)
+        out = put_table(answer, out, game->table);
+    if (out && game->options & OPTION_MOVES)
+        out = put_moves(answer, out, game->moves, solution->move_count);
+    if (out && game->options & OPTION_OPENINGS)
+        out = put_openings(answer, out, solution);
+    if (!out)
+        return false;
+    *out++ = '}';
+    *out++ = separator;
+    buffer_commit(&answer->text, out);
+    return true;
 }
 
 size_t answer_length(const struct answer *answer)
@@ -118,51 +135,40 @@ size_t answer_length(const struct answer *answer)
 
 const char *answer_whole(const struct answer *answer)
 {
-    return answer->gaps.length ? NULL : answer->text.data;
+    if (answer->gaps.length)
+        return NULL;
+    return answer->text.data ? answer->text.data : "";
 }
 
-static size_t read_spill(struct answer *answer, char *out, size_t room)
+/* Near the end, the room may be too small for the printer to work in, yet hold its number. */
+static size_t read_gap(struct answer *answer, struct gap *gap, char *out, size_t room)
 {
-    const size_t length = MIN(room, answer->spill_length);
-    memcpy(out, answer->spill, length);
-    answer->spill_length -= length;
-    memmove(answer->spill, answer->spill + length, answer->spill_length);
+    const int64_t *next = (const int64_t *)gap->table.data + gap->printed;
+    const size_t left = gap->table.length / sizeof *next - gap->printed;
+    const size_t count = MIN(left, MAX(room / NUMBER_ROOM, 1));
+    char one[NUMBER_ROOM], *start = room < NUMBER_ROOM ? one : out;
+    const size_t length = (size_t)(numbers_print(start, next, count) - start);
+    if (length > room)
+        return 0;
+    if (start == one)
+        memcpy(out, one, length);
+    gap->printed += count;
+    answer->gaps_read += count == left;
     return length;
 }
 
-static size_t read_text(struct answer *answer, size_t until, char *out, size_t room)
+/* Writes from one source: the text before the next gap, or that gap. */
+static size_t read_some(struct answer *answer, char *out, size_t room)
 {
-    const size_t length = MIN(room, until - answer->text_read);
+    struct gap *gap = answer->gaps_read < gap_count(answer)
+                          ? (struct gap *)answer->gaps.data + answer->gaps_read
+                          : NULL;
+    if (gap && answer->text_read == gap->offset)
+        return read_gap(answer, gap, out, room);
+    const size_t length = MIN(room, (gap ? gap->offset : answer->text.length) - answer->text_read);
     memcpy(out, (char *)answer->text.data + answer->text_read, length);
     answer->text_read += length;
     return length;
-}
-
-/* `room` holds one number at least. */
-static size_t read_gap(struct answer *answer, struct gap *gap, char *out, size_t room)
-{
-    const size_t count = MIN(gap->count, room / NUMBER_ROOM);
-    const char *end = numbers_print(out, gap->numbers, count);
-    gap->numbers += count;
-    gap->count -= count;
-    answer->gaps_read += gap->count == 0;
-    return (size_t)(end - out);
-}
-
-/* Writes from one source: the spill, the text before the next gap, or that gap. */
-static size_t read_some(struct answer *answer, char *out, size_t room)
-{
-    if (answer->spill_length)
-        return read_spill(answer, out, room);
-    if (answer->gaps_read == answer->gaps.length / sizeof(struct gap))
-        return read_text(answer, answer->text.length, out, room);
-    struct gap *gap = (struct gap *)answer->gaps.data + answer->gaps_read;
-    if (answer->text_read < gap->offset)
-        return read_text(answer, gap->offset, out, room);
-    if (room >= NUMBER_ROOM)
-        return read_gap(answer, gap, out, room);
-    answer->spill_length = read_gap(answer, gap, answer->spill, sizeof answer->spill);
-    return read_spill(answer, out, room);
 }
 
 size_t answer_read(struct answer *answer, char *out, size_t room)

@@ -1,117 +1,84 @@
+/* Joins a body's pieces into texts that end at a comma, so that none splits a number or a word. */
 #include "api/call.h"
 
-#include "pieces.h"
-#include "schema.h"
-#include "tree.h"
+#include "formats.h"
 
-/* A walk over the games, repeats included. The n-th game's stones are the outline's n-th row. */
-struct walk {
-    struct call *call;
-    struct problem *problem;
-    struct game game;
-    struct buffer moves; /* scratch for the solver */
-};
+#include <sys/param.h>
 
-void call_set_up(void)
-{
-    tree_install_hooks();
-}
+/* Small enough to leave most of a request's free bytes to its stones. */
+#define SLICE_BYTES (7 * KIB)
 
 void call_init(struct call *call, struct account *account, const struct kernel *kernel,
                enum format format)
 {
-    call->format = format;
-    call->pending = (struct buffer){.account = account};
-    outline_init(&call->outline, account, kernel, format == FORMAT_BATCH);
-    answer_init(&call->answer, account);
-    call->games_solved = call->stones_solved = 0;
+    const struct buffer empty = {.account = account};
+    *call = (struct call){.format = format,
+                          .pending = empty,
+                          .batch = {.schema = &batch_schema, .rest = empty},
+                          .answer = {.text = empty, .gaps = empty}};
+    game_init(&call->game, account, kernel);
+}
+
+static void free_input(struct call *call)
+{
+    buffer_free(&call->pending);
+    buffer_free(&call->batch.rest);
+    game_free(&call->game);
 }
 
 void call_free(struct call *call)
 {
-    buffer_free(&call->pending);
-    outline_free(&call->outline);
+    free_input(call);
     answer_free(&call->answer);
+}
+
+static bool hold(struct call *call, const char *start, const char *end, struct problem *problem)
+{
+    char *out = buffer_reserve(&call->pending, (size_t)(end - start) + TEXT_PADDING);
+    if (!out)
+        return refuse_for_memory(problem, call->pending.account);
+    buffer_commit(&call->pending, mempcpy(out, start, (size_t)(end - start)));
+    return true;
+}
+
+/* Only a string can hold a comma, so only the start of one can be left pending. */
+static bool read_pending(struct call *call, bool last, struct problem *problem)
+{
+    struct buffer *pending = &call->pending;
+    char *start = pending->data, *end = start + pending->length;
+    memset(end, 0, TEXT_PADDING);
+    struct text text = {start, end, call->offset + pending->length, last};
+    if (!format_read(call, &text, problem))
+        return false;
+    call->offset = text_offset(&text, text.at);
+    pending->length = (size_t)(text.end - text.at);
+    memmove(start, text.at, pending->length);
+    return true;
 }
 
 bool call_feed(struct call *call, const char *piece, size_t length, struct problem *problem)
 {
-    return call->format == FORMAT_NONE ||
-           pieces_feed(&call->pending, &call->outline, piece, length, problem);
-}
-
-static bool out_of_memory(const struct walk *walk)
-{
-    return refuse_for_memory(walk->problem, walk->moves.account);
-}
-
-static bool write_text(struct walk *walk, const char *text)
-{
-    return answer_add_text(&walk->call->answer, text) || out_of_memory(walk);
-}
-
-static bool answer_game(struct walk *walk, const cJSON *node)
-{
-    struct call *call = walk->call;
-    struct game *game = &walk->game;
-    const struct outline *outline = &call->outline;
-    const struct row row = rows_get(&outline->rows, call->games_solved);
-    game->index = call->games_solved;
-    game->row_length = row.length;
-    if (!row.repeat && !schema_read_game(node, outline, game, walk->problem))
-        return false;
-
-    /* The table takes the place of the stones, and of the spare slot after each row. */
-    int64_t *stones =
-        (int64_t *)outline->rows.stones.data + call->stones_solved + call->games_solved;
-    int64_t *table = game->extras.table ? stones : NULL;
-    uint8_t *moves = game->extras.moves ? buffer_reserve(&walk->moves, game->row_length + 1) : NULL;
-    if (game->extras.moves && !moves)
-        return out_of_memory(walk);
-    struct solved_game solved = {
-        .extras = game->extras, .stone_count = game->row_length, .table = table, .moves = moves};
-    if (!game_solve(stones, game->row_length, table, moves, &solved.solution))
-        return schema_refuse_row_sum(game, walk->problem);
-
-    call->games_solved++;
-    call->stones_solved += game->row_length;
-    return answer_add_game(&call->answer, &solved) || out_of_memory(walk);
-}
-
-static bool answer_batch(struct walk *walk, const cJSON *root)
-{
-    const struct rows *rows = &walk->call->outline.rows;
-    const cJSON *games = schema_read_batch(root, rows->repeat_count, walk->problem);
-    if (!games || !write_text(walk, "{\"results\":["))
-        return false;
-    walk->game.games_name = games->string;
-    for (const cJSON *node = games->child; node;) {
-        if (!answer_game(walk, node))
+    const char *const piece_end = call->format == FORMAT_NONE ? piece : piece + length;
+    for (const char *at = piece, *end; at < piece_end; at = end) {
+        end = at + MIN((size_t)(piece_end - at), SLICE_BYTES);
+        const char *comma = memrchr(at, ',', (size_t)(end - at));
+        const char *tail = comma ? comma + 1 : at;
+        const char *newline =
+            call->format == FORMAT_LINES ? memrchr(tail, '\n', (size_t)(end - tail)) : NULL;
+        const char *cut = newline ? newline + 1 : tail;
+        if (cut > at && !(hold(call, at, cut, problem) && read_pending(call, false, problem)))
             return false;
-        if (!rows_get(rows, walk->call->games_solved).repeat)
-            node = node->next;
-        if (node && !write_text(walk, ","))
+        if (!hold(call, cut, end, problem))
             return false;
     }
-    return write_text(walk, "]}");
+    return true;
 }
 
 bool call_finish(struct call *call, struct problem *problem)
 {
-    struct outline *outline = &call->outline;
-    if (!pieces_finish(&call->pending, outline, problem))
+    const char *nothing = "";
+    if (!hold(call, nothing, nothing, problem) || !read_pending(call, true, problem))
         return false;
-
-    struct buffer nodes = {.account = outline->text.account};
-    struct walk walk = {.call = call, .problem = problem, .moves.account = nodes.account};
-    const cJSON *root = tree_parse(outline, &nodes, problem);
-    const bool answered = root &&
-                          (outline->batch ? answer_batch(&walk, root) : answer_game(&walk, root)) &&
-                          write_text(&walk, "\n");
-    buffer_free(&walk.moves);
-    buffer_free(&nodes);
-    /* A slow reader holds only what its answer needs. */
-    if (answered && answer_whole(&call->answer))
-        outline_free(outline);
-    return answered;
+    free_input(call); /* a slow reader holds only its answer */
+    return true;
 }

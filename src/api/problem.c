@@ -23,6 +23,9 @@ describe(struct problem *problem, enum problem_code code, const char *detail, va
 {
     problem->code = code;
     problem->located = LOCATED_NOWHERE;
+    problem->sign = SIGN_NONE;
+    problem->offset = problem->line = 0;
+    problem->pointer[0] = '\0';
     vsnprintf(problem->detail, sizeof problem->detail, detail, arguments);
 }
 
@@ -56,6 +59,36 @@ bool refuse_for_memory(struct problem *problem, const struct account *account)
                       budget_limit());
     return refuse(problem, PROBLEM_OVERLOADED,
                   "other requests hold the memory that this one needs; try again shortly");
+}
+
+bool problem_point_at(struct problem *problem, const char *name)
+{
+    char *out = stpcpy(problem->pointer, name ? "/" : "");
+    for (; name && *name; name++) {
+        if (*name == '~' || *name == '/')
+            out = stpcpy(out, *name == '~' ? "~0" : "~1");
+        else
+            *out++ = *name;
+    }
+    *out = '\0';
+    problem->located = LOCATED_BY_POINTER;
+    return false;
+}
+
+bool problem_point_into(struct problem *problem, const char *name, size_t index)
+{
+    char start[48];
+    const size_t length = (size_t)sprintf(start, "%s%.16s/%zu", *name ? "/" : "", name, index);
+    memmove(problem->pointer + length, problem->pointer, strlen(problem->pointer) + 1);
+    memcpy(problem->pointer, start, length);
+    problem->located = LOCATED_BY_POINTER;
+    return false;
+}
+
+void problem_add(struct problem *problem, const char *joint, const char *detail)
+{
+    const size_t length = strlen(problem->detail);
+    snprintf(problem->detail + length, sizeof problem->detail - length, "%s%s", joint, detail);
 }
 
 unsigned status_number(enum status status)
@@ -100,6 +133,7 @@ bool problem_write(const struct problem *problem, struct buffer *out)
          add_text(document, "pointer", problem->pointer)) &&
         (problem->located != LOCATED_BY_OFFSET ||
          add_integer(document, "offset", problem->offset)) &&
+        (!problem->line || add_integer(document, "line", problem->line)) &&
         cJSON_PrintPreallocated(document, text, sizeof text, false);
     cJSON_Delete(document);
     return printed && buffer_append(out, text, strlen(text)) && buffer_append(out, "\n", 1);

@@ -11,12 +11,13 @@ bool reply_describe_problem(struct request *request, struct reply *reply)
     if (!problem_write(&request->problem, &request->text))
         return false;
     *reply = (struct reply){
-        PROBLEM_TYPE,
-        request->text.data,
-        request->text.length,
-        {{"Allow", code == PROBLEM_METHOD_NOT_ALLOWED ? routes[request->route].methods : NULL},
-         {"Accept-Encoding", code == PROBLEM_UNSUPPORTED_ENCODING ? "identity" : NULL},
-         {"Retry-After", code == PROBLEM_OVERLOADED ? RETRY_SECONDS : NULL}}};
+        .type = PROBLEM_TYPE,
+        .bytes = request->text.data,
+        .length = request->text.length,
+        .headers = {
+            {"Allow", code == PROBLEM_METHOD_NOT_ALLOWED ? routes[request->route].methods : NULL},
+            {"Accept-Encoding", code == PROBLEM_UNSUPPORTED_ENCODING ? "identity" : NULL},
+            {"Retry-After", code == PROBLEM_OVERLOADED ? RETRY_SECONDS : NULL}}};
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define HTTP_REPLY_H
 
 #include "http/request.h"
+#include "numbers/print.h"
 
 /* libmicrohttpd allocates this much for an answer that is printed as it is sent. */
 #define STREAM_BLOCK_BYTES (64 * KIB)
@@ -12,6 +13,7 @@ struct reply {
     const void *bytes; /* borrowed until the request ends; NULL streams its call's answer */
     size_t length;
     const char *headers[3][2]; /* more names and values */
+    char digits[NUMBER_ROOM];  /* for a value that is a number */
 };
 
 static inline enum status reply_status(const struct request *request)

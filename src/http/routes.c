@@ -24,6 +24,17 @@ static bool answer_games(struct request *request, const char *path, struct reply
     return true;
 }
 
+static bool answer_lines(struct request *request, const char *path, struct reply *reply)
+{
+    if (!answer_games(request, path, reply))
+        return false;
+    *number_print(reply->digits, (int64_t)request->call.games_refused) = '\0';
+    reply->type = "application/x-ndjson";
+    reply->headers[0][0] = "X-Refused-Games";
+    reply->headers[0][1] = reply->digits;
+    return true;
+}
+
 static bool answer_health(struct request *request, const char *path, struct reply *reply)
 {
     (void)request, (void)path;

@@ -73,10 +73,11 @@ typedef struct classes classify_block(const char *at);
 /* Converts the first `count` stones. May read STONE_BYTES past the block and write BLOCK_STONES. */
 typedef void convert_block(const char *at, struct block block, int64_t *out, ptrdiff_t count);
 
+_Static_assert(BLOCK_BYTES + STONE_BYTES <= TEXT_PADDING, "a block may start at the text's end");
+
 static inline bool fits_a_block(const struct row_cursor *row)
 {
-    return row->end - row->at >= BLOCK_BYTES + STONE_BYTES &&
-           row->out_end - row->out >= BLOCK_STONES;
+    return row->out_end - row->out >= BLOCK_STONES;
 }
 
 /* Returns how many stones the portable kernel should read before it is worth trying again. */
@@ -86,7 +87,7 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
 {
     if (!fits_a_block(row))
         return PTRDIFF_MAX;
-    const char *at = row->at, *const last_at = row->end - BLOCK_BYTES - STONE_BYTES;
+    const char *at = row->at;
     int64_t *out = row->out, *const last_out = row->out_end - BLOCK_STONES;
     ptrdiff_t slow_stones = PTRDIFF_MAX;
     do {
@@ -106,7 +107,7 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
         convert(at, block, out, count);
         at += length;
         out += count;
-    } while (at <= last_at && out <= last_out);
+    } while (out <= last_out);
     row->at = at;
     row->out = out;
     return slow_stones;
@@ -127,7 +128,7 @@ BITS static ALWAYS_INLINE bool read_last_block(struct row_cursor *row, classify_
         return false;
     const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
     convert(row->at, block, row->out, count);
-    row->at = closer + 1;
+    row->at = closer;
     row->out += count;
     return true;
 }

@@ -38,9 +38,9 @@ static uint64_t mark_others(uint64_t word)
  * Appends a run of digits to *value, which wraps past 19 of them, and returns the run's end.
  * Taking a word at a time spares the branch on each number's length that a byte loop mispredicts.
  */
-static ALWAYS_INLINE const char *append_digits(const char *at, const char *end, uint64_t *value)
+static ALWAYS_INLINE const char *append_digits(const char *at, uint64_t *value)
 {
-    for (; end - at >= 8; at += 8) {
+    for (;; at += 8) {
         const uint64_t word = load_digits(at), others = mark_others(word);
         if (others) {
             const unsigned length = (unsigned)__builtin_ctzll(others) / 8;
@@ -49,26 +49,19 @@ static ALWAYS_INLINE const char *append_digits(const char *at, const char *end, 
         }
         *value = *value * powers_of_ten[8] + join_digits(word);
     }
-    for (; is_digit(*at); at++)
-        *value = *value * 10 + (uint64_t)(*at - '0');
-    return at;
 }
 
 /*
  * The same for the digits that start a number, behind its sign if it has one. Finding their end
  * without regard to the first byte lets the CPU start on the next stone before it knows the sign.
  */
-static ALWAYS_INLINE const char *read_first_digits(const char *at, const char *end, bool negative,
-                                                   uint64_t *value)
+static ALWAYS_INLINE const char *read_first_digits(const char *at, bool negative, uint64_t *value)
 {
-    *value = 0;
-    if (end - at < 8)
-        return append_digits(at + negative, end, value);
     const uint64_t word = load_digits(at), others = mark_others(word) & ~UINT64_C(0xFF);
     const uint64_t digits = word - negative * (uint64_t)('-' ^ '0');
     if (!others) {
         *value = join_digits(digits);
-        return append_digits(at + 8, end, value);
+        return append_digits(at + 8, value);
     }
     const unsigned mark = (unsigned)__builtin_ctzll(others); /* 8 * length + 7 */
     *value = join_digits(digits << (71 - mark));
@@ -134,7 +127,7 @@ static ALWAYS_INLINE enum stone_verdict make_whole(struct decimal number, uint64
 
 /* Takes over after the digits first..*at when a point or exponent follows, or they are many. */
 static ALWAYS_INLINE enum stone_verdict finish_decimal(const char *first, const char **at,
-                                                       const char *end, uint64_t *value)
+                                                       uint64_t *value)
 {
     struct decimal number = {*value, 0};
     const char *last = *at;
@@ -148,7 +141,7 @@ static ALWAYS_INLINE enum stone_verdict finish_decimal(const char *first, const 
             *at = last; /* like 3.00: nothing to scale */
             return STONE_OK;
         }
-        last = append_digits(fraction, end, &number.digits);
+        last = append_digits(fraction, &number.digits);
         number.scale = fraction - last;
     }
     const ptrdiff_t digit_count = *at - first - number.scale;
@@ -160,7 +153,7 @@ static ALWAYS_INLINE enum stone_verdict finish_decimal(const char *first, const 
     return make_whole(number, value);
 }
 
-static ALWAYS_INLINE enum stone_verdict read_one(const char **at, const char *end, int64_t *stone)
+static ALWAYS_INLINE enum stone_verdict read_one(const char **at, int64_t *stone)
 {
     const bool negative = **at == '-';
     const char *first = *at + negative;
@@ -172,50 +165,50 @@ static ALWAYS_INLINE enum stone_verdict read_one(const char **at, const char *en
     if (is_digit(*next)) {
         if (value == 0)
             return STONE_MALFORMED;
-        next = read_first_digits(*at, end, negative, &value);
+        next = read_first_digits(*at, negative, &value);
     }
     enum stone_verdict verdict = STONE_OK;
     /* A comma, the usual case, is ruled out by the first comparison. */
     if ((*next > ',' && *next != ']') || next - first >= INT64_DIGITS)
-        verdict = finish_decimal(first, &next, end, &value);
+        verdict = finish_decimal(first, &next, &value);
     if (verdict != STONE_MALFORMED)
         *at = next;
     *stone = (int64_t)((value ^ -(uint64_t)negative) + negative);
     return verdict;
 }
 
-enum stone_verdict stone_read(const char **at, const char *end, int64_t *stone)
+enum stone_verdict stone_read(const char **at, int64_t *stone)
 {
-    return read_one(at, end, stone);
+    return read_one(at, stone);
 }
 
 /* Takes the indentation of a new line four spaces at a time. */
-static ALWAYS_INLINE const char *skip_gap(const char *at, const char *end)
+static ALWAYS_INLINE const char *skip_gap(const char *at)
 {
     if (*at > ' ')
         return at;
     if (*at == '\n')
-        for (at++; end - at >= 4 && memcmp(at, "    ", 4) == 0;)
+        for (at++; memcmp(at, "    ", 4) == 0;)
             at += 4;
     return skip_json_space(at);
 }
 
 enum row_status row_read_portable(struct row_cursor *row)
 {
-    const char *at = row->at, *const end = row->end;
+    const char *at = row->at;
     int64_t *out = row->out, *const out_end = row->out_end;
     enum row_status status = ROW_PAUSED;
 
-    while (at < end && out < out_end) {
-        const char *next = at = skip_gap(at, end);
-        if (read_one(&next, end, out) != STONE_OK) {
-            status = at == end ? ROW_PAUSED : ROW_STOPPED;
+    while (out < out_end) {
+        const char *next = at = skip_gap(at);
+        if (read_one(&next, out) != STONE_OK) {
+            status = at == row->end ? ROW_PAUSED : ROW_STOPPED;
             break;
         }
         if (*next != ',' && *(next = skip_json_space(next)) != ',') {
             status = *next == ']' ? ROW_CLOSED : ROW_STOPPED;
             if (status == ROW_CLOSED) {
-                at = next + 1;
+                at = next;
                 out++;
             }
             break;

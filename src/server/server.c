@@ -95,7 +95,6 @@ bool server_run(const struct settings *settings, const struct kernel *kernel)
         return false;
 
     budget_set_limit(settings->max_memory_bytes);
-    call_set_up();
     const size_t shards_bytes = settings->threads * sizeof *service.shards;
     service.settings = settings;
     service.kernel = kernel;

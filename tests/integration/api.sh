@@ -14,7 +14,28 @@ test_batch() {
     start
     call /solve/batch -d "{\"games\":[$ROW,[1,2,3,7]]}"
     equal "$body" "{\"results\":[$BOB,$BOB]}"
-    refused 413 too_large /solve/batch -d "{\"games\":[$(printf '[],%.0s' {1..10000})[]]}"
+    call /solve/batch -d "[$ROW,[1,2,3,7]]"
+    equal "$body" "{\"results\":[$BOB,$BOB]}"
+}
+
+test_lines() {
+    start
+    call /solve/lines --data-binary "$ROW"$'\n[x]\n\n[1,2,3,7]\n'
+    equal "$status $(header Content-Type) $(header X-Refused-Games)" '200 application/x-ndjson 1'
+    equal "$(sed 2d <<<"$body")" "$BOB"$'\n'"$BOB"
+    contains "$body" '"offset":1,"line":2}'
+    metric_is games_solved_total 2
+    call /solve/lines -X POST
+    equal "$status $(header Content-Length) $(header X-Refused-Games)" '200 0 0'
+}
+
+test_a_million_lines_and_no_more() {
+    start
+    yes '[]' | head -n 1000000 >"$scratch/lines"
+    echo >>"$scratch/lines"
+    equal "$(curl -sS --noproxy '*' "$url/solve/lines" --data-binary "@$scratch/lines" | wc -l)" 1000000
+    echo x >>"$scratch/lines"
+    refused 413 too_large /solve/lines --data-binary "@$scratch/lines"
 }
 
 test_a_streamed_table_has_its_exact_length() {

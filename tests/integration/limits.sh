@@ -39,6 +39,22 @@ test_what_can_never_fit_the_budget() {
     metric_is memory_budget_used_bytes 0
 }
 
+test_answers_and_problems_of_lines_count_against_the_budget() {
+    start --max-memory 1M
+    for line in '[1]' x; do
+        yes "$line" | head -n 20000 >"$scratch/lines"
+        refused 413 too_large /solve/lines --data-binary "@$scratch/lines"
+    done
+    metric_is games_solved_total 0
+}
+
+test_a_game_whose_answer_does_not_fit_is_not_counted_as_solved() {
+    start --max-memory 2M
+    zeros 255000 '"includeDp":true,'
+    refused 413 too_large /solve --data-binary "@$scratch/row"
+    metric_is games_solved_total 0
+}
+
 test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
     start --max-memory 16M
     zeros 1200000

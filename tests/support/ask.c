@@ -1,6 +1,6 @@
 #include "ask.h"
 
-#include "api/call.h"
+#include "numbers/print.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -9,7 +9,6 @@
 __attribute__((constructor)) static void set_up(void)
 {
     budget_set_limit(512 * MIB);
-    call_set_up();
 }
 
 /* Each piece has an allocation of its exact size, so that ASan sees any over-read. */
@@ -29,10 +28,12 @@ static bool feed(struct call *call, struct question question, struct problem *pr
 static char *read_answer(struct answer *answer, size_t piece)
 {
     const size_t length = answer_length(answer);
+    if (answer_whole(answer))
+        return strndup(answer_whole(answer), length);
     char *text = calloc(length + 1, 1);
     assert(text);
     for (size_t at = 0, got; at < length; at += got) {
-        got = answer_read(answer, text + at, MIN(piece, length - at));
+        got = answer_read(answer, text + at, MIN(MAX(piece, NUMBER_ROOM), length - at));
         assert(got > 0);
     }
     char beyond;
@@ -49,7 +50,7 @@ char *ask(struct question question)
     struct problem problem;
     struct call call;
     call_init(&call, &account, kernel_find(question.kernel ? question.kernel : "auto"),
-              question.batch ? FORMAT_BATCH : FORMAT_GAME);
+              question.format ? question.format : FORMAT_GAME);
 
     const bool answered = feed(&call, question, &problem) && call_finish(&call, &problem);
     char *text = answered ? read_answer(&call.answer, question.piece) : NULL;

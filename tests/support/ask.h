@@ -2,13 +2,12 @@
 #ifndef TESTS_ASK_H
 #define TESTS_ASK_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "api/call.h"
 
 struct question {
     const char *body;
-    size_t length; /* 0 takes strlen */
-    bool batch;
+    size_t length;      /* 0 takes strlen */
+    enum format format; /* 0 is one game */
     const char *kernel; /* NULL is "auto" */
     size_t piece;       /* the body is fed and the answer read in pieces of this size; 0 is large */
 };

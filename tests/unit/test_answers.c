@@ -14,41 +14,56 @@
 
 static const struct {
     const char *body, *answer;
-    bool batch;
+    enum format format;
 } examples[] = {
-    {"{\"stoneValue\":[1,2,3,7]}", BOB "}\n", false},
-    {"[1,2,3,7]", BOB "}\n", false},
-    {"\xEF\xBB\xBF[1,2,3,7]", BOB "}\n", false},
-    {"{\"STONEVALUE\":[1.0,0.2e1,300E-2,7]}", BOB "}\n", false},
-    {"{\"\\u0073toneValue\":[1,2,3,7],\"includeDp\":false}", BOB "}\n", false},
+    {"{\"stoneValue\":[1,2,3,7]}", BOB "}\n", FORMAT_GAME},
+    {"[1,2,3,7]", BOB "}\n", FORMAT_GAME},
+    {"\xEF\xBB\xBF[1,2,3,7]", BOB "}\n", FORMAT_GAME},
+    {"{\"STONEVALUE\":[1.0,0.2e1,300E-2,7]}", BOB "}\n", FORMAT_GAME},
+    {"{\"\\u0073toneValue\":[1,2,3,7],\"includeDp\":false}", BOB "}\n", FORMAT_GAME},
     {"\r\n{ \"includeDp\" : null ,\r\n\t\"stoneValue\" : [ 1 ,2\n, 3,7 ] }\r\n\n", BOB "}\n",
-     false},
+     FORMAT_GAME},
     {"{" EVERYTHING ",\"stoneValue\":[1,2,3,7]}",
      BOB
      ",\"dp\":[-1,12,10,7,0],\"moves\":[3,1],\"openings\":[{\"take\":1,\"scoreDifference\":-11},"
      "{\"take\":2,\"scoreDifference\":-7},{\"take\":3,\"scoreDifference\":-1}]}\n",
-     false},
-    {"[ ]", NOBODY "}\n", false},
+     FORMAT_GAME},
+    {"[ ]", NOBODY "}\n", FORMAT_GAME},
     {"{\"stoneValue\":[]," EVERYTHING "}", NOBODY ",\"dp\":[0],\"moves\":[],\"openings\":[]}\n",
-     false},
+     FORMAT_GAME},
     {"[9223372036854775807]",
      "{\"winner\":\"Alice\",\"scoreDifference\":9223372036854775807,"
      "\"scores\":{\"alice\":9223372036854775807,\"bob\":0}}\n",
-     false},
+     FORMAT_GAME},
     {"{\"games\":[[],[0],[0,0],[1,2,3,7],[],[0],[0]]}",
      "{\"results\":[" NOBODY "}," NOBODY "}," NOBODY "}," BOB "}," NOBODY "}," NOBODY "}," NOBODY
      "}]}\n",
-     true},
-    {"{\"games\":[]}", "{\"results\":[]}\n", true},
+     FORMAT_BATCH},
+    {"{\"games\":[]}", "{\"results\":[]}\n", FORMAT_BATCH},
     {"{\"Games\":[[],{\"stoneValue\":[1,2,3,7],\"includeMoves\":true}]}",
-     "{\"results\":[" NOBODY "}," BOB ",\"moves\":[3,1]}]}\n", true},
+     "{\"results\":[" NOBODY "}," BOB ",\"moves\":[3,1]}]}\n", FORMAT_BATCH},
+    {"[[1,2,3,7] , {\"stoneValue\":[]}]", "{\"results\":[" BOB "}," NOBODY "}]}\n", FORMAT_BATCH},
+    {"[ ]", "{\"results\":[]}\n", FORMAT_BATCH},
+    {"\xEF\xBB\xBF[1,2,3,7]\r\n \r\n\n\xEF\xBB\xBF{\"stoneValue\":[]}", BOB "}\n" NOBODY "}\n",
+     FORMAT_LINES},
+    {" \n", "", FORMAT_LINES},
+    {"\n[1,\r\n[2.5,1,1]\n[]\n",
+     "{\"status\":400,\"title\":\"Bad Request\",\"code\":\"malformed_json\",\"detail\":\"the text "
+     "is "
+     "cut short; look for a missing closing bracket. A line break ends a game; indented JSON goes "
+     "to "
+     "/solve or /solve/batch\",\"offset\":3,\"line\":2}\n"
+     "{\"status\":400,\"title\":\"Bad "
+     "Request\",\"code\":\"invalid_stone\",\"detail\":\"stoneValue[0] is "
+     "2.5; a stone must be a whole number\",\"pointer\":\"/0\",\"line\":3}\n" NOBODY "}\n",
+     FORMAT_LINES},
 };
 
 START_TEST(examples_however_they_are_split)
 {
     for (size_t piece = 1; piece <= strlen(examples[_i].body); piece++) {
-        char *answer =
-            ask((struct question){examples[_i].body, .batch = examples[_i].batch, .piece = piece});
+        char *answer = ask(
+            (struct question){examples[_i].body, .format = examples[_i].format, .piece = piece});
         ck_assert_str_eq(answer, examples[_i].answer);
         free(answer);
     }
@@ -116,36 +131,55 @@ END_TEST
 
 START_TEST(a_streamed_table_is_whole_in_pieces_of_any_size)
 {
-    const size_t pieces[] = {1, 23, 24, 25, 65536};
+    const size_t pieces[] = {24, 25, 47, 1000, 65536};
     assert_agrees_with_cjson(400000, pieces[_i]);
 }
 END_TEST
 
-START_TEST(a_batch_equals_its_games_sent_singly)
+START_TEST(many_games_get_what_each_gets_alone) /* _i is the format */
 {
+    const bool batch = _i == FORMAT_BATCH;
     char *body, *wanted;
     size_t body_length, wanted_length;
     FILE *games = open_memstream(&body, &body_length),
          *results = open_memstream(&wanted, &wanted_length);
-    for (int i = 0, shape = 0; i < 10000; i++) {
-        if (random_between(0, 3) == 0) /* so that games come in runs of one frame */
-            shape = (int)random_between(0, BARE_ARRAY);
-        char *game = random_game((int)random_between(0, 40), shape);
+    fputs(batch ? "{\"games\":[" : "", games);
+    fputs(batch ? "{\"results\":[" : "", results);
+    for (int i = 0; i < 12000; i++) {
+        const bool streamed = i % 5000 == 1;
+        char *game =
+            streamed ? random_game(140000, 0)
+                     : random_game((int)random_between(0, 40), (int)random_between(0, BARE_ARRAY));
         char *answer = ask((struct question){.body = game});
-        fprintf(games, "%s%s", i ? "," : "{\"games\":[", game);
-        fprintf(results, "%s%.*s", i ? "," : "{\"results\":[", (int)strlen(answer) - 1, answer);
+        const char *separator = batch ? "," : "\n";
+        /* The spaces make more kinds of game than there are verdicts kept. */
+        fprintf(games, "%s%c%*s%s", i ? separator : "", *game, i % 7, "", game + 1);
+        fprintf(results, "%s%.*s", i ? separator : "", (int)strlen(answer) - 1, answer);
         free(answer);
         free(game);
     }
-    fputs("]}", games);
-    fputs("]}\n", results);
+    fputs(batch ? "]}" : "", games);
+    fputs(batch ? "]}\n" : "\n", results);
     fclose(games);
     fclose(results);
 
-    char *got = ask((struct question){body, .batch = true});
-    ck_assert_msg(strcmp(got, wanted) == 0, "the batch gave %.200s", got);
+    char *got = ask((struct question){body, .format = (enum format)_i});
+    ck_assert_msg(strcmp(got, wanted) == 0, "they gave %.200s", got);
     free(got);
     free(wanted);
+    free(body);
+}
+END_TEST
+
+START_TEST(white_space_of_any_length_is_no_fault)
+{
+    char *body;
+    ck_assert_int_gt(asprintf(&body, "%*s{%*s\"stoneValue\":[1,2%*s,3,7],%*s\"includeDp\":null}%*s",
+                              99999, "", 99999, "", 99999, "", 99999, "", 99999, ""),
+                     0);
+    char *answer = ask((struct question){.body = body});
+    ck_assert_str_eq(answer, BOB "}\n");
+    free(answer);
     free(body);
 }
 END_TEST
@@ -155,5 +189,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, examples_however_they_are_split, 0, COUNT(examples));
     tcase_add_test(tests, the_table_is_that_of_the_row_that_cjson_reads);
     tcase_add_loop_test(tests, a_streamed_table_is_whole_in_pieces_of_any_size, 0, 5);
-    tcase_add_test(tests, a_batch_equals_its_games_sent_singly);
+    tcase_add_loop_test(tests, many_games_get_what_each_gets_alone, FORMAT_BATCH, FORMAT_LINES + 1);
+    tcase_add_test(tests, white_space_of_any_length_is_no_fault);
 }

@@ -52,7 +52,7 @@ START_TEST(whichever_allocation_fails_the_answer_is_503)
     budget_set_limit(15 * MIB); /* too little for slabs, whose failure has a fallback */
     for (bool failed = true; failed; failures++) {
         until_failure = failures;
-        char *answer = ask((struct question){body, .batch = true});
+        char *answer = ask((struct question){body, .format = FORMAT_BATCH});
         failed = until_failure < 0;
         until_failure = -1;
         ck_assert_msg(strstr(answer, failed ? "\"overloaded\"" : "\"results\""), "%.200s", answer);
@@ -68,7 +68,7 @@ START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
 {
     char *body = long_batch();
     budget_set_limit(2 * MIB);
-    char *answer = ask((struct question){body, .batch = true});
+    char *answer = ask((struct question){body, .format = FORMAT_BATCH});
     ck_assert_ptr_nonnull(strstr(answer, "\"too_large\",\"detail\":\"the request does not fit"));
     ck_assert_ptr_nonnull(strstr(answer, "2097152"));
     free(answer);
@@ -76,7 +76,7 @@ START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
     budget_set_limit(64 * MIB);
     struct account rival = {0};
     ck_assert(budget_take(&rival, 63 * MIB));
-    answer = ask((struct question){body, .batch = true});
+    answer = ask((struct question){body, .format = FORMAT_BATCH});
     ck_assert_ptr_nonnull(strstr(answer, "\"overloaded\""));
     free(answer);
     free(body);
@@ -106,6 +106,27 @@ START_TEST(a_request_is_refused_only_when_the_budget_is_full)
 }
 END_TEST
 
+/* The longest that docs/operations.md promises: wide, deeply indented, and with every option. */
+START_TEST(a_game_of_400_stones_is_served_when_the_budget_is_full)
+{
+    struct account rival = {0};
+    ck_assert(budget_take(&rival, budget_limit() + BUDGET_FREE_BYTES) && !budget_take(&rival, 1));
+    char *body;
+    size_t length;
+    FILE *out = open_memstream(&body, &length);
+    fputs("{\"includeDp\":true,\"includeMoves\":true,\"includeOpenings\":true,\"stoneValue\":[",
+          out);
+    for (int i = 0; i < 400; i++)
+        fprintf(out, "%s\n%*s%s", i ? "," : "", _i * 40, "", i % 4 ? "-23e15" : "23e15");
+    fputs("]}", out);
+    fclose(out);
+    char *answer = ask((struct question){.body = body});
+    ck_assert_msg(strstr(answer, "\"openings\""), "%.200s", answer);
+    free(answer);
+    free(body);
+}
+END_TEST
+
 START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: are there slabs? */
 {
     struct account account = {0};
@@ -127,5 +148,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, whichever_allocation_fails_the_answer_is_503);
     tcase_add_test(tests, what_can_never_fit_is_413_and_what_must_wait_is_503);
     tcase_add_test(tests, a_request_is_refused_only_when_the_budget_is_full);
+    tcase_add_loop_test(tests, a_game_of_400_stones_is_served_when_the_budget_is_full, 0, 3);
     tcase_add_loop_test(tests, a_buffer_keeps_its_contents_through_every_kind_of_growth, 0, 2);
 }

@@ -60,18 +60,16 @@ static const struct {
 
 START_TEST(a_stone_is_judged_from_its_text)
 {
-    /* With text after it, the reader takes words rather than bytes. */
     for (int padding = 0; padding <= 9; padding++) {
-        char *text;
-        const int length = asprintf(&text, "%s%.*s", spellings[_i].text, padding, ",1,1,1,1,");
+        char text[64 + TEXT_PADDING] = "";
+        const int length = sprintf(text, "%s%.*s", spellings[_i].text, padding, ",1,1,1,1,");
         const char *at = text;
         int64_t stone = 0;
-        const enum stone_verdict verdict = stone_read(&at, text + length, &stone);
+        const enum stone_verdict verdict = stone_read(&at, &stone);
         ck_assert_msg(verdict == spellings[_i].verdict, "%s gave verdict %d", text, verdict);
         ck_assert_int_eq(at - text, verdict == STONE_MALFORMED ? 0 : length - padding);
         if (verdict == STONE_OK)
             ck_assert_int_eq(stone, spellings[_i].value);
-        free(text);
     }
 }
 END_TEST
@@ -84,12 +82,13 @@ struct reading {
     int64_t stones[MOST_STONES];
 };
 
-/* Text and room end where their allocations do, so that ASan sees any excess. */
+/* Padding and room end where their allocations do, so that ASan sees any excess. */
 static struct reading read_with(const struct kernel *kernel, const char *text, size_t length,
                                 size_t alignment, size_t room)
 {
-    const bool needs_nul = length == 0 || text[length - 1] != ',';
-    char *block = calloc(alignment + length + needs_nul, 1);
+    char *block = calloc(alignment + length + TEXT_PADDING, 1);
+    for (size_t i = 1; i < TEXT_PADDING && length % 2; i++) /* as the next line would */
+        block[alignment + length + i] = "1,1]"[i % 4];
     int64_t *stones = calloc(room, sizeof *stones);
     const char *start = memcpy(block + alignment, text, length);
     struct row_cursor row = {start, start + length, stones, stones + room};
@@ -149,7 +148,7 @@ START_TEST(a_kernel_reads_back_the_row_that_was_written)
         const struct reading got =
             read_with(kernel_find(kernel_names[_i]), text, length, 0, MOST_STONES);
         ck_assert_int_eq(got.status, ROW_CLOSED);
-        ck_assert_int_eq(got.consumed, (ptrdiff_t)length);
+        ck_assert_int_eq(got.consumed, (ptrdiff_t)length - 1);
         ck_assert_int_eq(got.count, (ptrdiff_t)count);
         ck_assert_mem_eq(got.stones, stones, count * sizeof *stones);
     }

@@ -23,7 +23,7 @@ static const struct bad_body bad_games[] = {
     {" \n", {"malformed_json", "2", "empty"}},
     {"[1,2", {"malformed_json", "4", "cut short"}},
     {"[1,", {"malformed_json", "3", "cut short"}},
-    {"{\"stoneValue\":[1]", {"malformed_json", "17", "closing }"}},
+    {"{\"stoneValue\":[1]", {"malformed_json", "17", "closing bracket"}},
     {"{\"stoneValue", {"malformed_json", "1", "never closed"}},
     {"[1]x", {"malformed_json", "3", "x is not JSON"}},
     {"[1] [2]", {"malformed_json", "4", "more text"}},
@@ -51,7 +51,7 @@ static const struct bad_body bad_games[] = {
     {"{\"stoneValue\":[1],\"includeDp\":True}", {"malformed_json", "30", "True is not JSON"}},
     {"[1] // row", {"malformed_json", "4", "comments"}},
     {"```json\n[1]\n```", {"malformed_json", "0", "Markdown fence"}},
-    {"row.json", {"malformed_json", "0", "-d @FILE"}},
+    {"row.json", {"malformed_json", "0", "@FILE"}},
     {"[1;2]", {"malformed_json", "2", "commas between"}},
     {"[\xE2\x88\x92"
      "1]",
@@ -87,6 +87,12 @@ static const struct bad_body bad_games[] = {
      {"invalid_request", "/stones", "not a known member"}},
     {"{\"a/b~\\\"\xC3\xA9\":1}", {"invalid_request", "/a~1b~0\"\xC3\xA9", "not a known member"}},
     {"{\"games\":[[1]]}", {"invalid_request", "/games", "not a known member"}},
+    {"{\"weights\":[9],\"stoneValue\":[1,2,3,7]}", {"invalid_request", "/weights", "not a known"}},
+    {"{\"stoneValues\":[1]}", {"invalid_request", "/stoneValues", "not a known"}},
+    {"{\"stoneValue\":[1,2,\"includeDp\":true}", {"malformed_json", "30", ": is out of place"}},
+    {"{\"stoneValue\":[1,2]\\u}", {"malformed_json", "19", "double quotes"}},
+    {"{\"stoneValue\":[],\"includeDp\":01}", {"malformed_json", "29", "leading zero"}},
+    {"{\"stoneValue\":[1,2],\x0B\"includeDp\":true}", {"malformed_json", "20", "0x0B"}},
     {"[1,12.5]", {"invalid_stone", "/1", "stoneValue[1] is 12.5;"}},
     {"{\"StoneValue\":[1,2,\"3\",2.5],\"x\":1}",
      {"invalid_stone", "/StoneValue/2", "without quotes"}},
@@ -102,7 +108,14 @@ static const struct bad_body bad_games[] = {
 
 static const struct bad_body bad_batches[] = {
     {"", {"malformed_json", "0", "games"}},
-    {"[[1]]", {"invalid_request", "", "is an array"}},
+    {"7", {"invalid_request", "", "is a number"}},
+    {"[[1],[2,2.5]]", {"invalid_stone", "/1/1", "games[1]: stoneValue[1] is 2.5"}},
+    {"{\"games\"1,0:[0]}", {"malformed_json", "8", "out of place"}},
+    {"[[1],]", {"malformed_json", "5", "trailing comma"}},
+    {"[[1],", {"malformed_json", "5", "cut short"}},
+    {"{\"games\":[[1]}", {"malformed_json", "13", "} is out of place"}},
+    {"{\"games\":[[1]] x}", {"malformed_json", "15", "x is not JSON"}},
+    {"[[1],{\"stoneValue\":[1,2],\"includeDp\":tru}]", {"malformed_json", "37", "tru is not JSON"}},
     {"{}", {"invalid_request", "", "no games"}},
     {"{\"games\":{}}", {"invalid_request", "/games", "must be an array"}},
     {"{\"games\":[],\"includeDp\":true}", {"invalid_request", "/includeDp", "inside each game"}},
@@ -114,7 +127,7 @@ static const struct bad_body bad_batches[] = {
      {"invalid_stone", "/games/1/stoneValue/1", "an array"}},
     {"{\"games\":[[5e18],[5e18,5e18]]}", {"out_of_range", "/games/1", "sum to more"}},
     {"{\"games\":[[1,2],[3] [4]]}", {"malformed_json", "20", "[ is out of place"}},
-    /* After games that repeat a frame. */
+    /* After games whose verdict is reused. */
     {"{\"games\":[[1],[2],[3],[4],[5,2.5],[6]]}", {"invalid_stone", "/games/4/1", "2.5"}},
     {"{\"games\":[[1],[2],[3],[4],[5e18,5e18],[6]]}", {"out_of_range", "/games/4", "sum to more"}},
     {"{\"games\":[[1],[2],[3],[4],[5,],[6]]}", {"malformed_json", "29", "trailing comma"}},
@@ -122,7 +135,7 @@ static const struct bad_body bad_batches[] = {
     {"{\"games\":[[0],[1],{\"x\":[2]},{\"x\":[3]},[4]]}",
      {"invalid_request", "/games/2/x", "not a known"}},
     {"{\"games\":[[0],[1],[2]],\"x\":{\"y\":1,[3]],\"x\":{\"y\":1,\x01}}",
-     {"malformed_json", "34", "[ is out of place"}},
+     {"invalid_request", "/x", "not a known"}},
 };
 
 static void assert_refused(struct question question, struct fault fault)
@@ -154,7 +167,7 @@ START_TEST(a_bad_batch_is_named_and_located_however_it_is_split)
 {
     const char *body = bad_batches[_i].body;
     for (size_t piece = 1; piece <= strlen(body); piece++)
-        assert_refused((struct question){body, .batch = true, .piece = piece},
+        assert_refused((struct question){body, .format = FORMAT_BATCH, .piece = piece},
                        bad_batches[_i].fault);
 }
 END_TEST
@@ -162,41 +175,58 @@ END_TEST
 static const struct {
     const char *before, *repeated, *after;
     size_t times;
-    bool batch;
+    enum format format;
     struct fault fault;
 } long_bodies[] = {
-    {"[", "-17,", "12.5,4]", 99999, false, {"invalid_stone", "/99999", "is 12.5"}},
-    {"[", "-17,", "4 4]", 99999, false, {"malformed_json", "399999", "missing comma"}},
+    {"[", "-17,", "12.5,4]", 99999, FORMAT_GAME, {"invalid_stone", "/99999", "is 12.5"}},
+    {"[", "-17,", "4 4]", 99999, FORMAT_GAME, {"malformed_json", "399999", "missing comma"}},
     {"{\"stoneValue\":[",
      "1,",
      "1] 5}",
      99999,
-     false,
+     FORMAT_GAME,
      {"malformed_json", "200016", "out of place"}},
-    {"[1,", "\"a\",", "1]", 999999, false, {"invalid_stone", "/1", "a string"}},
-    {"[", "{},", "{}]", 999999, false, {"invalid_stone", "/0", "an object"}},
-    {"[", "{}", "]", 999999, false, {"malformed_json", "3", "out of place"}},
+    {"[1,", "\"a\",", "1]", 999999, FORMAT_GAME, {"invalid_stone", "/1", "a string"}},
+    {"[", "{},", "{}]", 999999, FORMAT_GAME, {"invalid_stone", "/0", "an object"}},
+    {"[", "{}", "]", 999999, FORMAT_GAME, {"invalid_stone", "/0", "an object"}},
     {"{",
      "\"includeDp\":true,",
      "\"stoneValue\":[]}",
      99999,
-     false,
+     FORMAT_GAME,
      {"invalid_request", "/includeDp", "twice"}},
-    {"", "[", "", 999999, false, {"malformed_json", "32", "nested"}},
-    {"{\"", "k", "\":1}", 999999, false, {"invalid_request", "1", "over 128 bytes"}},
-    {"{\"", "~", "\":1}", 129, false, {"invalid_request", "1", "over 128 bytes"}},
+    {"", "[", "", 999999, FORMAT_GAME, {"malformed_json", "32", "nested"}},
+    {"{\"", "k", "\":1}", 999999, FORMAT_GAME, {"invalid_request", "1", "over 128 bytes"}},
+    {"{\"", "~", "\":1}", 129, FORMAT_GAME, {"invalid_request", "1", "over 128 bytes"}},
     {"{\"stoneValue\":\"",
      "1,",
      "\"}",
      999999,
-     false,
+     FORMAT_GAME,
      {"invalid_request", "/stoneValue", "is a string"}},
-    {"[1,\"", "k", "\"]", 200, false, {"invalid_stone", "/1", "a string"}},
-    {"[", "9", "]", 999999, false, {"out_of_range", "/0", "9999...;"}},
-    {"{\"games\":[", "[1],", "[1]]}", 10000, true, {"too_large", "/games", "10000"}},
-    {"{\"games\":[", "[1],", "[1]]}", 1999999, true, {"too_large", "/games", "10000"}},
-    {"{\"games\":[", "{},", "{}]}", 999999, true, {"too_large", "/games", "10000"}},
-    {"{\"games\":[[1],[", "null,", "1]]}", 999999, true, {"invalid_stone", "/games/1/0", "null"}},
+    {"[1,\"", "k", "\"]", 200, FORMAT_GAME, {"invalid_stone", "/1", "a string"}},
+    {"{\"includeDp\":",
+     "9",
+     "}",
+     999999,
+     FORMAT_GAME,
+     {"invalid_request", "/includeDp", "a number"}},
+    {"{", ":", "}", 999999, FORMAT_GAME, {"malformed_json", "1", "double quotes"}},
+    {"[", "9", "]", 999999, FORMAT_GAME, {"out_of_range", "/0", "9999...;"}},
+    {"[", "[],", "[]]", 1000000, FORMAT_BATCH, {"too_large", "", "1000000"}},
+    {"{\"games\":[", "[1],", "[1]]}", 1999999, FORMAT_BATCH, {"too_large", "/games", "1000000"}},
+    {"{\"games\":[",
+     "{},",
+     "{}]}",
+     999999,
+     FORMAT_BATCH,
+     {"invalid_request", "/games/0", "no stoneValue"}},
+    {"{\"games\":[[1],[",
+     "null,",
+     "1]]}",
+     999999,
+     FORMAT_BATCH,
+     {"invalid_stone", "/games/1/0", "null"}},
 };
 
 START_TEST(a_long_bad_body_is_refused_in_little_memory)
@@ -209,9 +239,76 @@ START_TEST(a_long_bad_body_is_refused_in_little_memory)
         fputs(long_bodies[_i].repeated, out);
     fputs(long_bodies[_i].after, out);
     fclose(out);
-    budget_set_limit(long_bodies[_i].batch ? 24 * MIB : 4 * MIB);
-    assert_refused((struct question){body, .batch = long_bodies[_i].batch}, long_bodies[_i].fault);
+    budget_set_limit(long_bodies[_i].format == FORMAT_BATCH ? 80 * MIB : 4 * MIB);
+    assert_refused((struct question){body, .format = long_bodies[_i].format},
+                   long_bodies[_i].fault);
     free(body);
+}
+END_TEST
+
+/* Each has a row at its %s. */
+static const struct bad_body shapes[] = {
+    {"[1,2.5%s", {"invalid_stone", "/1", "2.5"}},
+    {"[1,\"2\",1%s", {"invalid_stone", "/1", "a string"}},
+    {"[[1%s]", {"invalid_stone", "/0", "an array"}},
+    {"{\"stones\":[1%s]}", {"invalid_request", "/stones", "not a known"}},
+    {"{\"stones\":[1%s],}", {"invalid_request", "/stones", "not a known"}},
+    {"{\"includeDp\":[1%s]}", {"invalid_request", "/includeDp", "an array"}},
+    {"{\"stoneValue\":\"1%s\"}", {"invalid_request", "/stoneValue", "a string"}},
+    {"{\"stoneValue\":[1%s],\"x\":1}", {"invalid_request", "/x", "not a known"}},
+    {"{\"stoneValue\":[],\"stoneValue\":[1%s]}", {"invalid_request", "/stoneValue", "twice"}},
+    {"{\"stoneValue\":1,1%s]}", {"malformed_json", "16", "out of place"}},
+    {"{\"stoneValue\" [1%s]}", {"malformed_json", "14", "out of place"}},
+};
+
+START_TEST(the_fault_does_not_depend_on_the_length_of_a_row)
+{
+    const char *shape = shapes[_i].body, *place = strstr(shape, "%s");
+    for (int stones = 0; stones < 100000; stones = 3 * stones + 1) {
+        char *body;
+        size_t length;
+        FILE *out = open_memstream(&body, &length);
+        fwrite(shape, 1, (size_t)(place - shape), out);
+        for (int i = 0; i < stones; i++)
+            fputs(",1", out);
+        fputs(place + 2, out);
+        fclose(out);
+        assert_refused((struct question){.body = body}, shapes[_i].fault);
+        free(body);
+    }
+}
+END_TEST
+
+static const struct {
+    enum format format;
+    const char *body, *advice;
+} misdirected[] = {
+    {FORMAT_GAME, "[[1,2],[3]]", "goes to /solve/batch"},
+    {FORMAT_GAME, "{\"games\":[[1]]}", "goes to /solve/batch"},
+    {FORMAT_GAME, "[1,2]\n[3]\n", "goes to /solve/lines"},
+    {FORMAT_BATCH, "[1,2]\n[3]\n", "to /solve/lines"},
+    {FORMAT_BATCH, "{\"stoneValue\":[1]}\n{\"stoneValue\":[2]}\n", "to /solve/lines"},
+    {FORMAT_BATCH, "[1,2]", "One game goes to /solve"},
+    {FORMAT_BATCH, "[{\"stoneValue\":[1],\"x\":1}]", NULL},
+    {FORMAT_BATCH, "[{\"stones\":[1]}]", NULL},
+    {FORMAT_LINES, "[1,2][3]", "--data-binary"},
+    {FORMAT_LINES, "[[1,2],[3]]", "goes to /solve/batch"},
+    {FORMAT_LINES, "{\n", "indented JSON goes to /solve"},
+    {FORMAT_GAME, "1,2,3\n4,5,6\n", "For CSV"},
+    {FORMAT_BATCH, ",0,1\n0,5,6\n", "For CSV"},
+    {FORMAT_BATCH, "\"a\";\"b\"\n5;6\n", "For CSV"},
+    {FORMAT_LINES, "a,b\n", "For CSV"},
+    {FORMAT_LINES, "7\n", "For CSV"},
+};
+
+START_TEST(a_body_for_another_route_is_told_where_to_go)
+{
+    const char *advice = misdirected[_i].advice;
+    char *got = ask((struct question){misdirected[_i].body, .format = misdirected[_i].format});
+    ck_assert_msg(strstr(got, "\"status\":400") &&
+                      (advice ? !!strstr(got, advice) : !strstr(got, "/solve")),
+                  "%s", got);
+    free(got);
 }
 END_TEST
 
@@ -231,5 +328,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_batch_is_named_and_located_however_it_is_split, 0,
                         COUNT(bad_batches));
     tcase_add_loop_test(tests, a_long_bad_body_is_refused_in_little_memory, 0, COUNT(long_bodies));
+    tcase_add_loop_test(tests, the_fault_does_not_depend_on_the_length_of_a_row, 0, COUNT(shapes));
+    tcase_add_loop_test(tests, a_body_for_another_route_is_told_where_to_go, 0, COUNT(misdirected));
     tcase_add_test(tests, a_nul_does_not_end_the_body);
 }

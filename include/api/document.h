@@ -1,0 +1,67 @@
+/*
+ * One JSON value, a game or a batch, as it arrives. The caller lifts the elements out of its
+ * schema's array; the rest is kept as it was sent, for cJSON to parse and the schema to check.
+ *
+ *     {"stoneValue":[1,2,3], "includeDp":true}   ->   {"stoneValue":[], "includeDp":true}
+ */
+#ifndef API_DOCUMENT_H
+#define API_DOCUMENT_H
+
+#include "api/schema.h"
+
+enum { MAX_DEPTH = 32 };
+
+/* A stretch of a body or line. It ends after a comma unless it is the last, and has a NUL there. */
+struct text {
+    const char *at; /* how far it has been read */
+    const char *end;
+    size_t end_offset; /* in the body or line */
+    bool last;
+};
+
+static inline size_t text_offset(const struct text *text, const char *at)
+{
+    return text->end_offset - (size_t)(text->end - at);
+}
+
+struct document {
+    const struct schema *schema;
+    struct buffer rest;
+    size_t start_offset, end_offset; /* of the rest, in the body or line */
+    size_t gap;                      /* where in the rest the elements were; 0 until they come */
+    struct lifted lifted;
+
+    char first; /* byte of the value */
+    size_t ink; /* bytes of the rest that are not white space */
+    size_t depth;
+    size_t outer_depth; /* of the batch around it */
+    char closers[MAX_DEPTH];
+    bool doubtful; /* holds what a valid one never has, so it is judged without waiting for more */
+    bool ended;
+};
+
+enum progress {
+    PROGRESS_FAILED,
+    PROGRESS_HUNGRY, /* what is left of the text, if any, must start the next */
+    PROGRESS_ARRAY,  /* at the first element to lift; read on from the closing bracket */
+    PROGRESS_ENDED,  /* at whatever follows the value, or at the end of the last text */
+};
+
+/* Forgets the last value but keeps its memory. The schema and the rest's account stay. */
+static inline void document_reset(struct document *document)
+{
+    document->rest.length = document->gap = document->ink = document->depth = 0;
+    document->lifted = (struct lifted){0};
+    document->doubtful = document->ended = false;
+}
+
+enum progress document_read(struct document *document, struct text *text, struct problem *problem);
+
+/* Once it has ended: cJSON's verdict, and the schema's. */
+bool document_judge(struct document *document, unsigned *options, struct problem *problem);
+
+/* Refuses the token at text->at, unless cJSON finds an earlier fault. Returns false. */
+bool document_refuse(struct document *document, const struct text *text, bool after_comma,
+                     struct problem *problem);
+
+#endif

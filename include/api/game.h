@@ -1,0 +1,29 @@
+/* One game: its row is lifted as it arrives, the rest is judged, and it is solved and forgotten. */
+#ifndef API_GAME_H
+#define API_GAME_H
+
+#include "api/answer.h"
+#include "api/document.h"
+#include "numbers/read.h"
+
+/* Serves each game of a request in turn. */
+struct game {
+    const struct kernel *kernel;
+    struct document document;
+    bool in_row;
+    struct buffer stones;
+    struct buffer moves;    /* the solver's scratch */
+    struct buffer verdicts; /* on the rest of earlier games, which few differ in */
+};
+
+void game_init(struct game *game, struct account *account, const struct kernel *kernel);
+void game_reset(struct game *game);
+void game_free(struct game *game);
+
+/* As document_read, but it lifts the row itself. */
+enum progress game_read(struct game *game, struct text *text, struct problem *problem);
+
+/* Once it has ended: judges and solves it, and appends its answer and then `separator`. */
+bool game_answer(struct game *game, struct answer *answer, char separator, struct problem *problem);
+
+#endif
