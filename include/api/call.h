@@ -34,7 +34,9 @@ struct call {
 
 void call_init(struct call *call, struct account *account, const struct kernel *kernel,
                enum format format);
-bool call_feed(struct call *call, const char *piece, size_t length, struct problem *problem);
+/* Saying that a piece is the `last`, where that is known, only saves time. */
+bool call_feed(struct call *call, const char *piece, size_t length, bool last,
+               struct problem *problem);
 bool call_finish(struct call *call, struct problem *problem);
 
 /* May be repeated. */

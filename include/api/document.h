@@ -47,12 +47,21 @@ enum progress {
     PROGRESS_ENDED,  /* at whatever follows the value, or at the end of the last text */
 };
 
-/* Forgets the last value but keeps its memory. The schema and the rest's account stay. */
+/* Forgets the last value but keeps its memory. */
 static inline void document_reset(struct document *document)
 {
     document->rest.length = document->gap = document->ink = document->depth = 0;
     document->lifted = (struct lifted){0};
     document->doubtful = document->ended = false;
+}
+
+static inline void document_init(struct document *document, const struct schema *schema,
+                                 struct account *account)
+{
+    document->schema = schema;
+    document->rest = (struct buffer){.account = account};
+    document->outer_depth = 0;
+    document_reset(document);
 }
 
 enum progress document_read(struct document *document, struct text *text, struct problem *problem);

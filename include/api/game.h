@@ -9,6 +9,7 @@
 /* Serves each game of a request in turn. */
 struct game {
     const struct kernel *kernel;
+    bool alone; /* in its request, so its verdict is not worth keeping */
     struct document document;
     bool in_row;
     struct buffer stones;
@@ -16,7 +17,7 @@ struct game {
     struct buffer verdicts; /* on the rest of earlier games, which few differ in */
 };
 
-void game_init(struct game *game, struct account *account, const struct kernel *kernel);
+void game_init(struct game *game, struct account *account, const struct kernel *kernel, bool alone);
 void game_reset(struct game *game);
 void game_free(struct game *game);
 

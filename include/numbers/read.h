@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-enum { TEXT_PADDING = 96 };
+enum { TEXT_PADDING = 96, ROW_OVERRUN = 32 };
 
 enum stone_verdict {
     STONE_OK,
@@ -24,7 +24,7 @@ struct row_cursor {
     const char *at;
     const char *end;
     int64_t *out;
-    int64_t *out_end; /* anything between out and out_end may be overwritten */
+    int64_t *out_end; /* a kernel pauses past this, but may write ROW_OVERRUN stones further */
 };
 
 enum row_status {

@@ -11,12 +11,16 @@
 void call_init(struct call *call, struct account *account, const struct kernel *kernel,
                enum format format)
 {
+    /* Member by member, since clearing the whole takes as long as solving a short row. */
     const struct buffer empty = {.account = account};
-    *call = (struct call){.format = format,
-                          .pending = empty,
-                          .batch = {.schema = &batch_schema, .rest = empty},
-                          .answer = {.text = empty, .gaps = empty}};
-    game_init(&call->game, account, kernel);
+    call->format = format;
+    call->pending = empty;
+    call->offset = call->lines_read = 0;
+    call->in_games = call->line_refused = false;
+    call->answer = (struct answer){.text = empty, .gaps = empty};
+    call->games_solved = call->games_refused = call->stones_solved = 0;
+    document_init(&call->batch, &batch_schema, account);
+    game_init(&call->game, account, kernel, format == FORMAT_GAME);
 }
 
 static void free_input(struct call *call)
@@ -56,16 +60,23 @@ static bool read_pending(struct call *call, bool last, struct problem *problem)
     return true;
 }
 
-bool call_feed(struct call *call, const char *piece, size_t length, struct problem *problem)
+/* The end of the slice's last comma or, in lines, line break; or its start. */
+static const char *last_cut(const struct call *call, const char *start, const char *end)
+{
+    const char *comma = memrchr(start, ',', (size_t)(end - start));
+    const char *cut = comma ? comma + 1 : start;
+    const char *newline =
+        call->format == FORMAT_LINES ? memrchr(cut, '\n', (size_t)(end - cut)) : NULL;
+    return newline ? newline + 1 : cut;
+}
+
+bool call_feed(struct call *call, const char *piece, size_t length, bool last,
+               struct problem *problem)
 {
     const char *const piece_end = call->format == FORMAT_NONE ? piece : piece + length;
     for (const char *at = piece, *end; at < piece_end; at = end) {
         end = at + MIN((size_t)(piece_end - at), SLICE_BYTES);
-        const char *comma = memrchr(at, ',', (size_t)(end - at));
-        const char *tail = comma ? comma + 1 : at;
-        const char *newline =
-            call->format == FORMAT_LINES ? memrchr(tail, '\n', (size_t)(end - tail)) : NULL;
-        const char *cut = newline ? newline + 1 : tail;
+        const char *cut = last && end == piece_end ? at : last_cut(call, at, end);
         if (cut > at && !(hold(call, at, cut, problem) && read_pending(call, false, problem)))
             return false;
         if (!hold(call, cut, end, problem))

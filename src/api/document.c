@@ -1,7 +1,6 @@
 #include "api/document.h"
 
 #include "hints.h"
-#include "numbers/read.h"
 #include "quoted.h"
 #include "syntax.h"
 
@@ -11,22 +10,22 @@
 /* One call of document_read. A name and its value are never in two, since no comma parts them. */
 struct scan {
     struct document *document;
-    struct text *text;
+    struct text *text; /* all before its `at` is in the rest */
     struct problem *problem;
-    const char *kept;   /* the text before this is in the rest */
-    const char *before; /* the latest token */
-    const char *name;   /* the string before that, if that is a colon */
+    const char *name; /* the latest string since a comma */
 };
 
-static bool keep(struct scan *scan)
+/* Adds the text up to `end` to the rest. */
+static inline bool keep(const struct scan *scan, const char *end)
 {
     struct document *document = scan->document;
-    const char *from = scan->kept, *to = scan->kept = scan->text->at;
-    char *out = buffer_reserve(&document->rest, (size_t)(to - from) + SYNTAX_ROOM);
+    const char *start = scan->text->at;
+    char *out = buffer_reserve(&document->rest, (size_t)(end - start) + SYNTAX_ROOM);
     if (!out)
         return refuse_for_memory(scan->problem, document->rest.account);
-    buffer_commit(&document->rest, mempcpy(out, from, (size_t)(to - from)));
-    document->end_offset = text_offset(scan->text, to);
+    buffer_commit(&document->rest, mempcpy(out, start, (size_t)(end - start)));
+    document->end_offset = text_offset(scan->text, end);
+    scan->text->at = end;
     return true;
 }
 
@@ -42,49 +41,58 @@ bool document_refuse(struct document *document, const struct text *text, bool af
            hint_syntax(text, after_comma ? ',' : ' ', problem);
 }
 
-static bool refuse_token(struct scan *scan)
-{
-    return keep(scan) && document_refuse(scan->document, scan->text, false, scan->problem);
-}
-
 /*
  * A misnamed row may be as long as any, and must get the same refusal as a short one. So what is in
  * doubt is judged as soon as one element of it is whole, as if the document ended there.
  */
-static bool judge_early(struct scan *scan, const char *value)
+static bool judge_early(const struct scan *scan, const char *at, const char *value)
 {
     unsigned options;
     scan->document->doubtful = false;
-    return keep(scan) && syntax_judge(scan->document, value, scan->text, &options, scan->problem);
+    return keep(scan, at) &&
+           syntax_judge(scan->document, value, scan->text, &options, scan->problem);
+}
+
+/* From here on, each function gets the start of a token, and returns its end or else NULL. */
+
+static const char *refuse_token(const struct scan *scan, const char *at)
+{
+    if (keep(scan, at))
+        document_refuse(scan->document, scan->text, false, scan->problem);
+    return NULL;
 }
 
 /* `value` is a short one of the same type. */
-static bool refuse_excess(struct scan *scan, const char *value)
+static const char *refuse_excess(const struct scan *scan, const char *at, const char *value)
 {
-    return judge_early(scan, value) &&
-           refuse_at(scan->problem, text_offset(scan->text, scan->text->at),
-                     PROBLEM_INVALID_REQUEST, "a member is longer than any valid one");
+    if (judge_early(scan, at, value))
+        refuse_at(scan->problem, text_offset(scan->text, at), PROBLEM_INVALID_REQUEST,
+                  "a member is longer than any valid one");
+    return NULL;
 }
 
-/* Leaves text->at alone if the string goes on in the next text. */
-static bool take_string(struct scan *scan)
+static bool follows_name(const struct scan *scan, const char *at)
+{
+    return scan->name && ink_before(scan->name, at) == ':';
+}
+
+/* Takes nothing if the string goes on in the next text. */
+static const char *take_string(struct scan *scan, const char *at)
 {
     const struct document *document = scan->document;
-    struct text *text = scan->text;
-    const char *at = text->at;
-    const enum string_verdict verdict = string_skip(&at, text->end);
-    if (verdict == STRING_OK) {
-        text->at = at;
-        return true;
+    const struct string string = string_skip(at, scan->text->end);
+    if (string.verdict == STRING_OK) {
+        scan->name = at;
+        return string.end;
     }
-    if (verdict == STRING_UNFINISHED && !text->last)
-        return true;
-    const bool is_name =
-        document->depth && document->closers[document->depth - 1] == '}' && *scan->before != ':';
-    if (verdict == STRING_UNFIT && !is_name)
-        return refuse_excess(scan, "\"\"");
-    return keep(scan) && syntax_check_so_far(scan->document, scan->problem) &&
-           hint_string(text, verdict, at, scan->problem);
+    if (string.verdict == STRING_UNFINISHED && !scan->text->last)
+        return at;
+    const bool in_object = document->depth && document->closers[document->depth - 1] == '}';
+    if (string.verdict == STRING_UNFIT && (!in_object || follows_name(scan, at)))
+        return refuse_excess(scan, at, "\"\"");
+    if (keep(scan, at) && syntax_check_so_far(scan->document, scan->problem))
+        hint_string(scan->text, string, scan->problem);
+    return NULL;
 }
 
 static bool is_wordlike(char c)
@@ -94,125 +102,105 @@ static bool is_wordlike(char c)
 }
 
 /* cJSON judges words, but takes 01 and 1. for numbers, control bytes for spaces, and any BOM. */
-static bool take_word(struct scan *scan)
+static const char *take_word(const struct scan *scan, const char *at)
 {
-    struct text *text = scan->text;
-    const char *at = text->at;
-    int64_t ignored;
     const bool number = *at == '-' || (*at >= '0' && *at <= '9');
-    if (!is_wordlike(*at) || (number && stone_read(&at, &ignored) == STONE_MALFORMED))
-        return refuse_token(scan);
-    while (is_wordlike(*at))
-        at++;
-    if ((size_t)(at - text->at) > DOUBTFUL_INK)
-        return number ? refuse_excess(scan, "0") : refuse_token(scan);
-    text->at = at;
-    return true;
+    const char *end = at, *number_end = at;
+    int64_t ignored;
+    while (is_wordlike(*end))
+        end++;
+    if (end == at || (number && stone_read(&number_end, &ignored) == STONE_MALFORMED))
+        return refuse_token(scan, at);
+    if ((size_t)(end - at) > DOUBTFUL_INK)
+        return number ? refuse_excess(scan, at, "0") : refuse_token(scan, at);
+    return end;
 }
 
-/* Whether the bracket at hand opens the schema's array: alone, or by its name and no other. */
-static bool opens_array(const struct scan *scan)
+/* The schema's array stands alone, or has its name and no other. */
+static bool opens_array(const struct scan *scan, const char *at)
 {
     struct document *document = scan->document;
-    if (*scan->text->at != '[' || document->gap)
-        return false;
-    return document->ink == 0 ||
-           (document->first == '{' && document->depth == 1 && scan->name &&
-            string_spells(scan->name, document->schema->members->name, document->lifted.name));
+    return *at == '[' && !document->gap &&
+           (document->first == '[' ||
+            (document->first == '{' && document->depth == 1 && follows_name(scan, at) &&
+             string_spells(scan->name, document->schema->members->name, document->lifted.name)));
 }
 
-static bool take_opener(struct scan *scan)
+static const char *take_opener(const struct scan *scan, const char *at)
 {
     struct document *document = scan->document;
-    struct text *text = scan->text;
-    if (document->depth + document->outer_depth == MAX_DEPTH)
-        return refuse_at(scan->problem, text_offset(text, text->at), PROBLEM_MALFORMED_JSON,
-                         "the body is nested more than %d deep; a row is one flat array",
-                         MAX_DEPTH);
-    const bool lifted = opens_array(scan);
-    document->doubtful |= !lifted && document->ink > 0;
-    document->closers[document->depth++] = *text->at++ == '[' ? ']' : '}';
-    if (lifted)
-        document->gap = document->rest.length + (size_t)(text->at - scan->kept);
-    return true;
-}
-
-/* A comma or a closing bracket. */
-static bool take_ending(struct scan *scan)
-{
-    struct document *document = scan->document;
-    const char mark = *scan->text->at;
-    if (document->depth == 0) /* it ends a value that has no brackets, and is no part of it */
-        return document->ended = true;
-    if (mark != ',' && mark != document->closers[document->depth - 1])
-        return refuse_token(scan);
-    if ((document->doubtful || document->ink > DOUBTFUL_INK) && !judge_early(scan, ""))
-        return false;
-    scan->text->at++;
-    document->ended = mark != ',' && --document->depth == 0;
-    return true;
-}
-
-static bool take_token(struct scan *scan)
-{
-    if (scan->document->ink > 2 * DOUBTFUL_INK)
-        return refuse_excess(scan, "");
-    switch (*scan->text->at) {
-    case '"':
-        return take_string(scan);
-    case '{':
-    case '[':
-        return take_opener(scan);
-    case '}':
-    case ']':
-    case ',':
-        return take_ending(scan);
-    case ':':
-        scan->text->at++;
-        return true;
-    default:
-        return take_word(scan);
+    if (document->depth + document->outer_depth == MAX_DEPTH) {
+        refuse_at(scan->problem, text_offset(scan->text, at), PROBLEM_MALFORMED_JSON,
+                  "the body is nested more than %d deep; a row is one flat array", MAX_DEPTH);
+        return NULL;
     }
+    if (opens_array(scan, at))
+        document->gap = document->rest.length + (size_t)(at + 1 - scan->text->at);
+    else if (document->depth > 0 || document->first != '{')
+        document->doubtful = true;
+    document->closers[document->depth++] = *at == '[' ? ']' : '}';
+    return at + 1;
 }
 
-/* Stops after the value or the array's bracket, or where the text runs out. */
-static bool take_tokens(struct scan *scan)
+/* A comma or a closing bracket. It is no part of a value that has no brackets, but ends it. */
+static const char *take_ending(struct scan *scan, const char *at)
 {
     struct document *document = scan->document;
-    struct text *text = scan->text;
-    const size_t gap = document->gap;
-    while (!document->ended && document->gap == gap) {
-        const char *token = text->at = skip_json_space(text->at);
-        if (token == text->end && (!text->last || document->depth == 0)) {
-            document->ended = text->last;
-            break;
-        }
-        if (!take_token(scan))
-            return false;
-        if (text->at == token)
-            break;
-        document->ink += (size_t)(text->at - token);
-        scan->name = *token == ':' && *scan->before == '"' ? scan->before : NULL;
-        scan->before = token;
+    if (document->depth == 0) {
+        document->ended = true;
+        return at;
     }
-    return keep(scan);
+    if (*at != ',' && *at != document->closers[document->depth - 1])
+        return refuse_token(scan, at);
+    if (document->doubtful && !judge_early(scan, at, ""))
+        return NULL;
+    scan->name = NULL;
+    document->ended = *at != ',' && --document->depth == 0;
+    return at + 1;
+}
+
+static const char *take_token(struct scan *scan, const char *at)
+{
+    if (*at == '"')
+        return take_string(scan, at);
+    if (*at == ':')
+        return at + 1;
+    if (*at == '{' || *at == '[')
+        return take_opener(scan, at);
+    if (*at == '}' || *at == ']' || *at == ',')
+        return take_ending(scan, at);
+    if (at < scan->text->end || (scan->text->last && scan->document->depth > 0))
+        return take_word(scan, at);
+    scan->document->ended = scan->text->last;
+    return at;
 }
 
 enum progress document_read(struct document *document, struct text *text, struct problem *problem)
 {
-    if (document->ink == 0) {
-        text->at = skip_json_space(text->at);
-        document->first = *text->at;
-        document->start_offset = text_offset(text, text->at);
+    const char *at = text->at;
+    size_t ink = document->ink;
+    if (ink == 0) {
+        at = text->at = skip_json_space(at);
+        document->first = *at;
+        document->start_offset = text_offset(text, at);
     }
+    struct scan scan = {document, text, problem, NULL};
     const size_t gap = document->gap;
-    struct scan scan = {document, text, problem, text->at, ",", NULL};
-    if (!take_tokens(&scan))
+    for (const char *token = NULL; at != token && !document->ended && document->gap == gap;) {
+        token = skip_json_space(at);
+        if (ink > DOUBTFUL_INK)
+            document->doubtful = true;
+        at = ink > 2 * DOUBTFUL_INK ? refuse_excess(&scan, token, "") : take_token(&scan, token);
+        if (!at)
+            return PROGRESS_FAILED;
+        ink += (size_t)(at - token);
+    }
+    document->ink = ink;
+    if (!keep(&scan, at) || (document->ended && ink == 0 &&
+                             !document_refuse(document, text, document->outer_depth > 0, problem)))
         return PROGRESS_FAILED;
-    if (document->gap == gap && !document->ended)
-        return PROGRESS_HUNGRY;
-    text->at = skip_json_space(text->at);
-    if (document->ink == 0)
-        return document_refuse(document, text, document->outer_depth > 0, problem);
-    return document->ended ? PROGRESS_ENDED : PROGRESS_ARRAY;
+    text->at = skip_json_space(at);
+    if (document->ended)
+        return PROGRESS_ENDED;
+    return document->gap == gap ? PROGRESS_HUNGRY : PROGRESS_ARRAY;
 }

@@ -9,14 +9,13 @@
 #define ROW_ROOM_BYTES 512
 #define VERDICTS_BYTES (4 * KIB)
 
-void game_init(struct game *game, struct account *account, const struct kernel *kernel)
+void game_init(struct game *game, struct account *account, const struct kernel *kernel, bool alone)
 {
-    const struct buffer empty = {.account = account};
-    *game = (struct game){.kernel = kernel,
-                          .document = {.schema = &game_schema, .rest = empty},
-                          .stones = empty,
-                          .moves = empty,
-                          .verdicts = empty};
+    game->kernel = kernel;
+    game->alone = alone;
+    game->in_row = false;
+    game->stones = game->moves = game->verdicts = (struct buffer){.account = account};
+    document_init(&game->document, &game_schema, account);
 }
 
 void game_reset(struct game *game)
@@ -64,11 +63,14 @@ static bool read_row(struct game *game, struct text *text, struct problem *probl
 {
     struct buffer *stones = &game->stones;
     struct row_cursor row = {.at = text->at, .end = text->end};
+    /* A guess at a short row's size, so that it need not grow. */
+    const size_t guess = MIN(2 * (size_t)(row.end - row.at) + ROW_ROOM_BYTES, 4 * KIB);
     enum row_status status;
     do {
-        if (!(row.out = buffer_reserve(stones, ROW_ROOM_BYTES)))
+        if (!(row.out = buffer_reserve(stones, stones->length ? ROW_ROOM_BYTES : guess)))
             return refuse_for_memory(problem, stones->account);
-        row.out_end = (int64_t *)stones->data + stones->capacity / sizeof *row.out - 1;
+        row.out_end =
+            (int64_t *)stones->data + stones->capacity / sizeof *row.out - ROW_OVERRUN - 1;
         status = game->kernel->read_row(&row);
         buffer_commit(stones, row.out);
     } while (status == ROW_PAUSED && row.at < row.end);
@@ -113,7 +115,7 @@ static bool judge(struct game *game, unsigned *options, struct problem *problem)
     }
     if (!document_judge(&game->document, options, problem))
         return false;
-    if (known->length + sizeof verdict + rest->length > VERDICTS_BYTES)
+    if (game->alone || known->length + sizeof verdict + rest->length > VERDICTS_BYTES)
         return true;
     verdict = (struct verdict){(unsigned)rest->length, *options};
     return (buffer_append(known, &verdict, sizeof verdict) &&

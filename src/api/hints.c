@@ -87,15 +87,14 @@ bool hint_syntax(const struct text *text, char before, struct problem *problem)
                      *at == '"' ? ", or half of a surrogate pair in it" : "");
 }
 
-bool hint_string(const struct text *text, enum string_verdict verdict, const char *fault,
-                 struct problem *problem)
+bool hint_string(const struct text *text, struct string string, struct problem *problem)
 {
-    if (verdict == STRING_BAD_BYTE)
-        return hint_character(text, fault, problem);
-    if (verdict == STRING_BAD_ESCAPE)
-        return MALFORMED(text, fault,
+    if (string.verdict == STRING_BAD_BYTE)
+        return hint_character(text, string.end, problem);
+    if (string.verdict == STRING_BAD_ESCAPE)
+        return MALFORMED(text, string.end,
                          "a string holds an escape that JSON does not have; remove the backslash");
-    if (verdict == STRING_UNFINISHED)
+    if (string.verdict == STRING_UNFINISHED)
         return MALFORMED(text, text->at, "a string is never closed; look for a missing quote");
     return refuse_at(
         problem, text_offset(text, text->at), PROBLEM_INVALID_REQUEST,

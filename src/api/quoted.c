@@ -2,6 +2,7 @@
 
 #include "api/problem.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <unistr.h>
 
@@ -14,33 +15,42 @@ static long escaped_unit(const char *at)
     return strtol(digits, NULL, 16);
 }
 
-enum string_verdict string_skip(const char **at, const char *end)
+/* Names are letters, which have bit 6 and not bit 7; of such bytes, only a backslash is special. */
+static const char *skip_letters(const char *at)
 {
-    const char *const first = *at + 1;
-    for (const char *next = first;;) {
-        while (*next >= ' ' && *next <= '~' && *next != '"' && *next != '\\')
-            next++;
-        *at = next;
-        if (next - first > QUOTED_BYTES)
-            return STRING_UNFIT;
-        if (*next == '"') {
-            *at = next + 1;
-            return STRING_OK;
-        }
-        if (next == end)
-            return STRING_UNFINISHED;
-        if (*next != '\\') {
+    for (;; at += 8) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word);
+        const uint64_t ones = UINT64_C(0x0101010101010101);
+        const uint64_t others = (word | ~word << 1 | ((word ^ ones * '\\') - ones)) & ones * 0x80;
+        if (others)
+            return at + __builtin_ctzll(others) / 8;
+    }
+}
+
+struct string string_skip(const char *quote, const char *end)
+{
+    for (const char *at = quote + 1;;) {
+        at = skip_letters(at);
+        if (at - quote > 1 + QUOTED_BYTES)
+            return (struct string){STRING_UNFIT, at};
+        if (*at == '"')
+            return (struct string){STRING_OK, at + 1};
+        if (at == end)
+            return (struct string){STRING_UNFINISHED, at};
+        if (*at != '\\') {
             ucs4_t character;
-            const int length = u8_mbtoucr(&character, (const uint8_t *)next, (size_t)(end - next));
+            const int length = u8_mbtoucr(&character, (const uint8_t *)at, (size_t)(end - at));
             if (length < 0 || character < ' ')
-                return STRING_BAD_BYTE;
-            next += length;
-        } else if (next[1] && strchr("\"\\/bfnrt", next[1])) {
-            next += 2;
-        } else if (escaped_unit(next) > 0) {
-            next += 6;
+                return (struct string){STRING_BAD_BYTE, at};
+            at += length;
+        } else if (at[1] && strchr("\"\\/bfnrt", at[1])) {
+            at += 2;
+        } else if (escaped_unit(at) > 0) {
+            at += 6;
         } else {
-            return escaped_unit(next) == 0 ? STRING_UNFIT : STRING_BAD_ESCAPE;
+            return (struct string){escaped_unit(at) == 0 ? STRING_UNFIT : STRING_BAD_ESCAPE, at};
         }
     }
 }

@@ -4,16 +4,19 @@
 
 #include <stdbool.h>
 
-enum string_verdict {
-    STRING_OK,
-    STRING_UNFINISHED,
-    STRING_UNFIT, /* too long to quote in a problem, or with \u0000; so it is no member's name */
-    STRING_BAD_BYTE,
-    STRING_BAD_ESCAPE,
+struct string {
+    enum {
+        STRING_OK,
+        STRING_UNFINISHED,
+        STRING_UNFIT, /* too long to quote in a problem, or with \u0000; so no member's name */
+        STRING_BAD_BYTE,
+        STRING_BAD_ESCAPE,
+    } verdict;
+    const char *end; /* past the closing quote, or at the fault */
 };
 
-/* Moves *at from an opening quote to past the closing one, or to the fault. `end` has a NUL. */
-enum string_verdict string_skip(const char **at, const char *end);
+/* `end` is that of the text, which is padded as numbers/read.h asks. */
+struct string string_skip(const char *quote, const char *end);
 
 /* Whether a good string is `name` in some letter case. If so, `spelling` receives it, unescaped. */
 bool string_spells(const char *quote, const char *name, char *spelling);

@@ -18,13 +18,6 @@ static cJSON *parse(const struct document *document, char *end, const char **sto
     return root;
 }
 
-static char ink_before(const char *start, const char *at)
-{
-    while (at > start && at[-1] <= ' ')
-        at--;
-    return at > start ? at[-1] : '\0';
-}
-
 /* cJSON stops inside a bad word, at the escape of a lone surrogate, and after a bad name's start.
  */
 static const char *token_start(const char *start, const char *stop)

@@ -7,6 +7,14 @@
 /* These calls write past the rest: a short value, the missing brackets and a NUL. */
 enum { SYNTAX_ROOM = MAX_DEPTH + 8 };
 
+/* The last byte before `at` that is not white space, or a NUL. */
+static inline char ink_before(const char *start, const char *at)
+{
+    while (at > start && at[-1] <= ' ')
+        at--;
+    return at > start ? at[-1] : '\0';
+}
+
 /* Fails if the rest has a fault other than being unfinished. */
 bool syntax_check_so_far(struct document *document, struct problem *problem);
 

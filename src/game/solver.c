@@ -11,11 +11,9 @@
 
 /* What is known at pile i. Zeros at the end make taking too many the same as taking all. */
 struct state {
-    int64_t best;     /* best[i] */
-    int64_t next;     /* best[i+1] */
-    int64_t next_two; /* min(best[i+1], best[i+2]), worked out early so that no step waits for it */
+    int64_t best;            /* best[i] */
+    int64_t one, two, three; /* best[i+1] to best[i+3] */
     int64_t suffix_sum;
-    uint64_t magnitudes;
 };
 
 static int64_t smaller(int64_t a, int64_t b)
@@ -23,26 +21,33 @@ static int64_t smaller(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-/* Moves the state back to pile i. Inlined, so that passing NULL leaves that output's code out. */
-__attribute__((always_inline)) static inline bool step(struct state *state, const int64_t *stones,
-                                                       size_t i, int64_t *table, uint8_t *takes)
+/* Goes back from the end to pile 0. Inlined, so that passing NULL leaves that output's code out. */
+__attribute__((always_inline)) static inline bool
+sweep(const int64_t *stones, size_t count, int64_t *table, uint8_t *takes, struct state *out)
 {
-    const int64_t stone = stones[i], negated = (int64_t) - (uint64_t)stone;
-    state->magnitudes += (uint64_t)(negated < 0 ? stone : negated);
-    if (state->magnitudes > INT64_MAX)
-        return false;
+    struct state at = {0};
+    uint64_t magnitudes = 0;
+#pragma GCC unroll 4
+    for (size_t i = count; i-- > 0;) {
+        const int64_t stone = stones[i], negated = (int64_t) - (uint64_t)stone;
+        magnitudes += (uint64_t)(negated < 0 ? stone : negated);
+        if (magnitudes > INT64_MAX)
+            return false;
 
-    const int64_t opponent = smaller(state->best, state->next_two);
-    if (takes) { /* no branches: the take is as good as random */
-        const bool not_one = state->best != opponent, not_two = state->next != opponent;
-        takes[i] = (uint8_t)(1 + not_one + (not_one & not_two));
+        at = (struct state){0, at.best, at.one, at.two, at.suffix_sum + stone};
+        const int64_t more = smaller(at.two, at.three), opponent = smaller(at.one, more);
+        /* Only `one` is new, so both outcomes are worked out while it is compared. */
+        int64_t after_one = at.suffix_sum - at.one, after_more = at.suffix_sum - more;
+        __asm__("" : "+r"(after_one), "+r"(after_more)); /* or a compiler would undo that */
+        at.best = at.one < more ? after_one : after_more;
+        if (table)
+            table[i] = at.best - opponent;
+        if (takes) { /* no branches: the take is as good as random */
+            const bool not_one = at.one != opponent, not_two = at.two != opponent;
+            takes[i] = (uint8_t)(1 + not_one + (not_one & not_two));
+        }
     }
-    state->suffix_sum += stone;
-    state->next_two = smaller(state->best, state->next);
-    state->next = state->best;
-    state->best = state->suffix_sum - opponent;
-    if (table)
-        table[i] = state->best - opponent;
+    *out = at;
     return true;
 }
 
@@ -61,21 +66,11 @@ static size_t follow_takes(uint8_t *takes, size_t count)
 bool game_solve(const int64_t *stones, size_t count, int64_t *table, uint8_t *moves,
                 struct solution *out)
 {
-    struct state state = {0};
-    size_t pile = count;
-    if (!table && !moves) {
-#pragma GCC unroll 6 /* the usual request gets a tight loop of its own */
-        for (; pile > GAME_MAX_TAKE; pile--)
-            if (!step(&state, stones, pile - 1, NULL, NULL))
-                return false;
-    }
-    int64_t left_to_bob[GAME_MAX_TAKE];
-    for (; pile > 0; pile--) {
-        if (pile <= GAME_MAX_TAKE)
-            left_to_bob[pile - 1] = state.best;
-        if (!step(&state, stones, pile - 1, table, moves))
-            return false;
-    }
+    struct state state;
+    /* The usual request gets a tight loop of its own. */
+    if (!(table || moves ? sweep(stones, count, table, moves, &state)
+                         : sweep(stones, count, NULL, NULL, &state)))
+        return false;
     if (table)
         table[count] = 0;
 
@@ -83,8 +78,9 @@ bool game_solve(const int64_t *stones, size_t count, int64_t *table, uint8_t *mo
     out->bob = state.suffix_sum - out->alice;
     out->lead = out->alice - out->bob;
     out->opening_count = count < GAME_MAX_TAKE ? count : GAME_MAX_TAKE;
-    for (size_t k = 0; k < out->opening_count; k++)
-        out->openings[k] = (state.suffix_sum - left_to_bob[k]) - left_to_bob[k];
+    out->openings[0] = (state.suffix_sum - state.one) - state.one;
+    out->openings[1] = (state.suffix_sum - state.two) - state.two;
+    out->openings[2] = (state.suffix_sum - state.three) - state.three;
     out->move_count = moves ? follow_takes(moves, count) : 0;
     return true;
 }

@@ -1,5 +1,7 @@
 #include "http/head.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,15 +34,19 @@ static void keep_request_id(struct head *head, const char *value)
 /* A random start for each thread, and then a count: unique, though not secret. */
 void head_make_request_id(char id[REQUEST_ID_SIZE])
 {
-    static _Thread_local uint64_t words[2];
-    if (!words[0] && getrandom(words, sizeof words, 0) < 0)
-        words[0] = (uintptr_t)words;
-    words[1]++;
-    char *out = id;
-    for (size_t i = 0; i < 2; i++)
-        for (int shift = 60; shift >= 0; shift -= 4)
-            *out++ = hex_digits[words[i] >> shift & 15];
-    *out = '\0';
+    static _Thread_local char latest[33];
+    if (!*latest) {
+        uint64_t words[2] = {0};
+        if (getrandom(words, sizeof words, 0) < 0)
+            words[0] = (uintptr_t)latest;
+        sprintf(latest, "%016" PRIx64 "%016" PRIx64, words[0], words[1]);
+    }
+    memcpy(id, latest, sizeof latest);
+    for (char *digit = latest + 31; digit >= latest; digit--) {
+        *digit = (char)(*digit == '9' ? 'a' : (*digit == 'f' ? '0' : *digit + 1));
+        if (*digit != '0')
+            break;
+    }
 }
 
 /* VERSION-TRACE-PARENT-FLAGS in 2, 32, 16 and 2 hex digits. Only later versions may have more. */
@@ -109,7 +115,10 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
 /* libmicrohttpd 0.9.75 lets through framing that later versions refuse, so it is checked here. */
 void head_read(struct head *head, struct MHD_Connection *connection, const char *version)
 {
-    *head = (struct head){0};
+    head->ambiguity = head->encoding = NULL;
+    head->declared_length = 0;
+    head->expects_continue = false;
+    head->request_id[0] = head->trace_id[0] = '\0';
     struct reading reading = {.head = head, .http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0};
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, &reading);
     if (reading.framings > 1)

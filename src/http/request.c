@@ -127,8 +127,10 @@ static enum MHD_Result take_piece(struct request *request, const char *piece, si
 {
     request->bytes_in += length;
     if (!request->refused)
-        judge(request, check_length(request, request->bytes_in) &&
-                           call_feed(&request->call, piece, length, &request->problem));
+        judge(request,
+              check_length(request, request->bytes_in) &&
+                  call_feed(&request->call, piece, length,
+                            request->bytes_in == request->head.declared_length, &request->problem));
     return worth_discarding(request, request->bytes_in) ? MHD_YES : MHD_NO;
 }
 

@@ -26,7 +26,7 @@ enum {
 
 /* In every mask, bit i stands for byte i of the block. */
 struct classes {
-    uint64_t digits, spaces, zeros, commas, points, minuses;
+    uint64_t digits, spaces, zeros, commas, points, minuses, closers;
 };
 
 struct block {
@@ -75,24 +75,40 @@ typedef void convert_block(const char *at, struct block block, int64_t *out, ptr
 
 _Static_assert(BLOCK_BYTES + STONE_BYTES <= TEXT_PADDING, "a block may start at the text's end");
 
-static inline bool fits_a_block(const struct row_cursor *row)
+_Static_assert(BLOCK_STONES <= (int)ROW_OVERRUN, "and at the room's end");
+
+/* Reads a block that is plain up to the closing bracket, which then serves as its last comma. */
+BITS static ALWAYS_INLINE bool read_last_block(const char **at, int64_t **out, struct classes is,
+                                               convert_block *convert)
 {
-    return row->out_end - row->out >= BLOCK_STONES;
+    const uint64_t closer = _blsi_u64(is.closers);
+    is.commas = (is.commas & (closer - 1)) | closer;
+    const struct block block = find_stones(is);
+    if (block.unusual & _blsmsk_u64(closer))
+        return false;
+    /* The branch that a short row's length would mispredict costs more than the spare work. */
+    const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(is.commas);
+    convert(*at, block, *out, MAX(count, BLOCK_STONES / 2));
+    *at += _tzcnt_u64(closer);
+    *out += count;
+    return true;
 }
 
-/* Returns how many stones the portable kernel should read before it is worth trying again. */
+/* Returns how many stones the portable kernel should read next, or 0 if the row has closed. */
 BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
                                                       classify_block *classify,
                                                       convert_block *convert)
 {
-    if (!fits_a_block(row))
-        return PTRDIFF_MAX;
     const char *at = row->at;
-    int64_t *out = row->out, *const last_out = row->out_end - BLOCK_STONES;
-    ptrdiff_t slow_stones = PTRDIFF_MAX;
-    do {
+    int64_t *out = row->out, *const out_end = row->out_end;
+    ptrdiff_t slow_stones = BLOCK_STONES;
+    while (out < out_end) {
         const struct classes classes = classify(at);
-        struct block block = find_stones(classes);
+        if (classes.closers) {
+            slow_stones = read_last_block(&at, &out, classes, convert) ? 0 : BLOCK_STONES;
+            break;
+        }
+        const struct block block = find_stones(classes);
         const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
         const uint64_t length = BLOCK_BYTES - _lzcnt_u64(classes.commas); /* to the last comma */
         if (count == 0 && classes.spaces & 1) {                           /* deep indentation */
@@ -107,30 +123,10 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
         convert(at, block, out, count);
         at += length;
         out += count;
-    } while (out <= last_out);
+    }
     row->at = at;
     row->out = out;
     return slow_stones;
-}
-
-/* Reads a block that is plain up to the closing bracket, which then serves as its last comma. */
-BITS static ALWAYS_INLINE bool read_last_block(struct row_cursor *row, classify_block *classify,
-                                               convert_block *convert)
-{
-    const char *closer = fits_a_block(row) ? memchr(row->at, ']', BLOCK_BYTES) : NULL;
-    if (!closer)
-        return false;
-    const unsigned before = (unsigned)(closer - row->at);
-    struct classes classes = classify(row->at);
-    classes.commas = _bzhi_u64(classes.commas, before) | UINT64_C(1) << before;
-    const struct block block = find_stones(classes);
-    if (_bzhi_u64(block.unusual, before + 1))
-        return false;
-    const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
-    convert(row->at, block, row->out, count);
-    row->at = closer;
-    row->out += count;
-    return true;
 }
 
 BITS static ALWAYS_INLINE enum row_status
@@ -140,7 +136,7 @@ read_blocks(struct row_cursor *row, classify_block *classify, convert_block *con
     enum row_status status;
     do {
         const ptrdiff_t stones = read_plain_blocks(row, classify, convert);
-        if (read_last_block(row, classify, convert))
+        if (stones == 0)
             return ROW_CLOSED;
         row->out_end = row->out + MIN(stones, out_end - row->out);
         status = row_read_portable(row);

@@ -37,7 +37,8 @@ AVX2 static ALWAYS_INLINE struct classes classify(const char *at)
                             .zeros = bytes_equal(low, high, '0'),
                             .commas = bytes_equal(low, high, ','),
                             .points = bytes_equal(low, high, '.'),
-                            .minuses = bytes_equal(low, high, '-')};
+                            .minuses = bytes_equal(low, high, '-'),
+                            .closers = bytes_equal(low, high, ']')};
 }
 
 /* One stone's text, and the shuffle that moves it to the end of its lane behind zeros. */

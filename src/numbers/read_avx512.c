@@ -28,7 +28,8 @@ AVX512 static ALWAYS_INLINE struct classes classify(const char *at)
                             .zeros = bytes_equal(text, '0'),
                             .commas = bytes_equal(text, ','),
                             .points = bytes_equal(text, '.'),
-                            .minuses = bytes_equal(text, '-')};
+                            .minuses = bytes_equal(text, '-'),
+                            .closers = bytes_equal(text, ']')};
 }
 
 /* In each lane, the value of the digits at eight places, less those before the stone's start. */

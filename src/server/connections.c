@@ -163,7 +163,11 @@ __attribute__((format(printf, 2, 0))) static void on_log(void *unused, const cha
 bool connections_open(struct connections *all, const struct service *service, struct shard *shard)
 {
     const struct settings *settings = service->settings;
-    const unsigned silent_seconds = (unsigned)((settings->idle_timeout_ns - 1) / SECOND_NS + 1);
+    /* Timing each silence costs a lock, and adds nothing unless it can come before the deadline. */
+    const unsigned silent_seconds =
+        settings->idle_timeout_ns < settings->request_timeout_ns
+            ? (unsigned)((settings->idle_timeout_ns - 1) / SECOND_NS + 1)
+            : 0;
     *all = (struct connections){.service = service, .shard = shard};
     TAILQ_INIT(&all->list);
     // clang-format off

@@ -2,7 +2,7 @@
 
 BENCH := $(BUILD)/bench
 PEERS := $(addprefix $(BENCH)/peer_,sink cjson simdjson)
-PEER_OBJECTS := $(BUILD)/tests/bench/peer_server.o $(BUILD)/src/game/solver.o
+PEER_OBJECTS := $(BUILD)/tests/bench/peer_server.o $(BUILD)/tests/bench/peer_solver.o
 # A prefix that holds simdjson 4. Distributions ship older ones, so conda-forge's is fetched.
 SIMDJSON ?= $(abspath $(BENCH))/simdjson
 SIMDJSON_FLAGS = -std=c++20 -Iinclude -isystem $(SIMDJSON)/include -Wall -Wextra -Wconversion

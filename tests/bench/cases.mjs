@@ -21,17 +21,21 @@ const anySpelling = (stone, random) =>
   [`${stone}`, `${stone}.0`, `${stone}.00`, `${stone}e1`, stone.toExponential(3)][random(0, 4)];
 
 const indented = (random) => JSON.stringify({ stoneValue: randomRow(random, 50_000) }, null, 2);
-const batchOf = (options) => (random) =>
-  JSON.stringify({
-    games: Array.from({ length: 1000 }, () => ({
-      stoneValue: randomRow(random, 20),
-      ...options(random),
-    })),
-  });
-const batch = batchOf(() => ({}));
-const variedBatch = batchOf(
-  (random) => [{}, { includeDp: true }, { includeMoves: true }][random(0, 2)],
-);
+const shortGames = (random, options = () => ({})) =>
+  Array.from({ length: 1000 }, () => ({
+    stoneValue: randomRow(random, random(1, 39)),
+    ...options(random),
+  }));
+const anyOption = (random) => [{}, { includeDp: true }, { includeMoves: true }][random(0, 2)];
+const asLines = (games) => games.map((one) => JSON.stringify(one) + "\n").join("");
+const batch = (options) => ({
+  path: "/solve/batch",
+  body: (random) => JSON.stringify({ games: shortGames(random, options) }),
+});
+const tenStoneLines = (count) => ({
+  path: "/solve/lines",
+  body: (random) => asLines(Array.from({ length: count }, () => ({ stoneValue: randomRow(random, 10) }))),
+});
 
 const usual = game(50_000);
 const spaced = spelled(String, ", ");
@@ -46,7 +50,7 @@ export const cases = [
   {
     name: "50,000 stones in ±1000",
     body: usual,
-    bar: 3,
+    bar: 3.3,
     peers: ["simdjson", "cjson", "node", "sink"],
   },
   { name: "50,000, comma and space", body: spaced, bar: 2 },
@@ -70,9 +74,13 @@ export const cases = [
   { name: "500,000 stones", body: game(500_000), ...huge },
   { name: "5 million stones", body: game(5_000_000), bar: 2, ...huge },
   { name: "1,000 stones", body: game(1000), bar: 1.4, peers: ["simdjson", "sink"] },
-  { name: "20 stones", body: game(20) },
-  { name: "batch of 1,000 × 20 stones", body: batch, path: "/solve/batch" },
-  { name: "batch with varied options", body: variedBatch, path: "/solve/batch" },
+  { name: "200 stones", body: game(200), bar: 1 },
+  { name: "20 stones", body: game(20), bar: 0.95 },
+  { name: "batch of 1,000 games, alike", ...batch(), bar: 1.5 },
+  { name: "batch, options vary", ...batch(anyOption), bar: 1.2 },
+  { name: "1,000 lines", body: (random) => asLines(shortGames(random)), path: "/solve/lines", bar: 1.5 },
+  { name: "100,000 lines", ...tenStoneLines(100_000), ...huge },
+  { name: "1 million lines", ...tenStoneLines(1_000_000), ...huge },
   { name: "avx2: 50,000 in ±1000", body: usual, flags: ["--kernel", "avx2"] },
   { name: "portable: 50,000 in ±1000", body: usual, ...portable },
   { name: "portable: indented", body: indented, ...portable },
@@ -80,7 +88,7 @@ export const cases = [
   { name: "portable: like 3.0", body: floats, ...portable },
   { name: "4 stones", ...tiny, bar: 0.8, peers: ["sink", "simdjson", "cjson", "node"] },
   { name: "4 stones, access log on", ...tiny, flags: ["--access-log"] },
-  { name: "4 stones, new connection each", ...tiny, close: true },
+  { name: "4 stones, new connection each", ...tiny, close: true, bar: 0.85 },
   { name: "4 stones, refused", ...tiny, body: () => '{"stoneValue":[1,2,2.5,7]}', refused: true },
 ];
 

@@ -18,8 +18,10 @@ enum { PEER_PADDING = 64 };
 /* Makes room for `extra` more bytes, and returns where they go. */
 char *bytes_reserve(struct bytes *bytes, size_t extra);
 
+enum peer_route { PEER_GAME, PEER_BATCH, PEER_LINES };
+
 extern const bool peer_keeps_body;
 const char *peer_version(void);
-bool peer_answer(const struct bytes *body, bool batch, struct bytes *answer);
+bool peer_answer(const struct bytes *body, enum peer_route route, struct bytes *answer);
 
 #endif

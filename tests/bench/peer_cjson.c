@@ -1,4 +1,4 @@
-/* The whole document through cJSON, and then stonegame's own solver. */
+/* The whole document through cJSON, and then the frozen solver. */
 #include "game/solver.h"
 #include "peer.h"
 
@@ -13,14 +13,14 @@ const char *peer_version(void)
     return cJSON_Version();
 }
 
-bool peer_answer(const struct bytes *body, bool batch, struct bytes *answer)
+bool peer_answer(const struct bytes *body, enum peer_route route, struct bytes *answer)
 {
     static struct bytes storage;
     int64_t *stones = (void *)bytes_reserve(&storage, (body->length / 2 + 1) * sizeof *stones);
     size_t count = 0;
     cJSON *root = cJSON_ParseWithLength(body->data, body->length);
     const cJSON *row = cJSON_GetObjectItem(root, "stoneValue"), *stone;
-    bool valid = !batch && cJSON_IsArray(row);
+    bool valid = route == PEER_GAME && cJSON_IsArray(row);
     cJSON_ArrayForEach (stone, row) {
         valid = valid && cJSON_IsNumber(stone);
         stones[count++] = (int64_t)stone->valuedouble;

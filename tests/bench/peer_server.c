@@ -28,6 +28,13 @@ char *bytes_reserve(struct bytes *bytes, size_t extra)
     return bytes->data + bytes->length;
 }
 
+static enum peer_route route_of(const char *path)
+{
+    if (strcmp(path, "/solve") == 0)
+        return PEER_GAME;
+    return strcmp(path, "/solve/batch") == 0 ? PEER_BATCH : PEER_LINES;
+}
+
 static enum MHD_Result on_step(void *unused, struct MHD_Connection *connection, const char *path,
                                const char *method, const char *version, const char *piece,
                                size_t *piece_length, void **slot)
@@ -51,7 +58,7 @@ static enum MHD_Result on_step(void *unused, struct MHD_Connection *connection, 
         *piece_length = 0;
         return MHD_YES;
     }
-    const bool solved = peer_answer(&request->body, strcmp(path, "/solve") != 0, &request->answer);
+    const bool solved = peer_answer(&request->body, route_of(path), &request->answer);
     struct MHD_Response *response = MHD_create_response_from_buffer(
         solved ? request->answer.length : 0, request->answer.data, MHD_RESPMEM_PERSISTENT);
     MHD_add_response_header(response, "Content-Type", "application/json");

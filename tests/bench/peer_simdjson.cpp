@@ -1,5 +1,5 @@
 // The fastest service that libraries can make: simdjson On-Demand built for this very CPU, reused
-// buffers, to_chars, and stonegame's own solver.
+// buffers, to_chars, and the frozen solver.
 extern "C" {
 #include "game/solver.h"
 #include "peer.h"
@@ -112,6 +112,21 @@ bool answer_batch(json::array games, bytes *answer)
     return true;
 }
 
+bool answer_lines(const bytes *body, bytes *answer)
+{
+#ifdef SIMDJSON_THREADS_ENABLED
+    parser.threaded = false; // it has one core, as stonegame does
+#endif
+    json::document_stream games =
+        parser.iterate_many(body->data, body->length, json::DEFAULT_BATCH_SIZE);
+    for (auto game : games) {
+        if (!answer_game(game.get_object(), answer))
+            return false;
+        append(answer, "\n");
+    }
+    return true;
+}
+
 } // namespace
 
 const bool peer_keeps_body = true;
@@ -123,12 +138,15 @@ const char *peer_version()
     return version.c_str();
 }
 
-bool peer_answer(const bytes *body, bool batch, bytes *answer)
+bool peer_answer(const bytes *body, peer_route route, bytes *answer)
 try {
     if (stones.size() < body->length / 2 + 2) {
         stones.resize(body->length / 2 + 2);
         moves.resize(stones.size());
     }
+    if (route == PEER_LINES)
+        return answer_lines(body, answer);
+    const bool batch = route == PEER_BATCH;
     json::document document = parser.iterate(body->data, body->length, body->capacity);
     const bool solved =
         batch ? answer_batch(document["games"], answer) : answer_game(document, answer);

@@ -11,11 +11,11 @@ const char *peer_version(void)
     return MHD_get_version();
 }
 
-bool peer_answer(const struct bytes *body, bool batch, struct bytes *answer)
+bool peer_answer(const struct bytes *body, enum peer_route route, struct bytes *answer)
 {
     static const char text[] =
         "{\"winner\":\"Bob\",\"scoreDifference\":-1,\"scores\":{\"alice\":6,\"bob\":7}}\n";
-    (void)body, (void)batch;
+    (void)body, (void)route;
     memcpy(bytes_reserve(answer, sizeof text), text, sizeof text);
     answer->length = sizeof text - 1;
     return true;

@@ -19,7 +19,8 @@ static bool feed(struct call *call, struct question question, struct problem *pr
         const size_t length = MIN(question.piece, question.length - at);
         char *piece = calloc(length, 1);
         assert(piece);
-        accepted = call_feed(call, memcpy(piece, question.body + at, length), length, problem);
+        accepted = call_feed(call, memcpy(piece, question.body + at, length), length,
+                             question.piece % 2 == 0 && at + length == question.length, problem);
         free(piece);
     }
     return accepted;

@@ -89,14 +89,18 @@ static struct reading read_with(const struct kernel *kernel, const char *text, s
     char *block = calloc(alignment + length + TEXT_PADDING, 1);
     for (size_t i = 1; i < TEXT_PADDING && length % 2; i++) /* as the next line would */
         block[alignment + length + i] = "1,1]"[i % 4];
-    int64_t *stones = calloc(room, sizeof *stones);
+    int64_t *stones = calloc(room + ROW_OVERRUN, sizeof *stones);
     const char *start = memcpy(block + alignment, text, length);
     struct row_cursor row = {start, start + length, stones, stones + room};
 
-    struct reading reading = {.status = kernel->read_row(&row)};
+    struct reading reading = {0};
+    do {
+        row.out = stones;
+        reading.status = kernel->read_row(&row);
+        memcpy(reading.stones + reading.count, stones, (size_t)(row.out - stones) * sizeof *stones);
+        reading.count += row.out - stones;
+    } while (reading.status == ROW_PAUSED && row.at < row.end);
     reading.consumed = row.at - start;
-    reading.count = row.out - stones;
-    memcpy(reading.stones, stones, (size_t)reading.count * sizeof *stones);
     free(stones);
     free(block);
     return reading;
