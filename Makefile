@@ -4,7 +4,8 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
-CFLAGS ?= -O2 -g
+# The last keeps gcc from reading two members as one vector, which stalls if one was just written.
+CFLAGS ?= -O2 -g -flto=auto -fno-plt -fno-tree-slp-vectorize
 # Sanitizers for -fsanitize. Give each choice a BUILD folder of its own.
 SANITIZE ?=
 PACKAGES ?= gcc libc6-dev pkg-config libmicrohttpd-dev libcjson-dev libunistring-dev check curl

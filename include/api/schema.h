@@ -7,6 +7,8 @@
 /* A bit for each thing that a caller may ask for beyond the winner and the scores. */
 enum option { OPTION_TABLE = 1, OPTION_MOVES = 2, OPTION_OPENINGS = 4 };
 
+enum { NAME_SIZE = 16 }; /* holds the name of an array that is lifted */
+
 struct member {
     const char *name;
     enum { MEMBER_ARRAY, MEMBER_SWITCH } type;
@@ -24,7 +26,7 @@ extern const struct schema game_schema, batch_schema;
 
 /* The elements that were taken out of that array before cJSON saw it. */
 struct lifted {
-    char name[16]; /* of the member, as the caller spelled it; empty for a bare array */
+    char name[NAME_SIZE]; /* of the member, as the caller spelled it; empty for a bare array */
     size_t count;
 };
 

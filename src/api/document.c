@@ -23,7 +23,9 @@ static inline bool keep(const struct scan *scan, const char *end)
     char *out = buffer_reserve(&document->rest, (size_t)(end - start) + SYNTAX_ROOM);
     if (!out)
         return refuse_for_memory(scan->problem, document->rest.account);
-    buffer_commit(&document->rest, mempcpy(out, start, (size_t)(end - start)));
+    for (ptrdiff_t i = 0; i < end - start; i += 16) /* both have room; a call would cost more */
+        memcpy(out + i, start + i, 16);
+    document->rest.length += (size_t)(end - start);
     document->end_offset = text_offset(scan->text, end);
     scan->text->at = end;
     return true;

@@ -126,7 +126,9 @@ static bool judge(struct game *game, unsigned *options, struct problem *problem)
 bool game_answer(struct game *game, struct answer *answer, char separator, struct problem *problem)
 {
     const struct lifted *row = &game->document.lifted;
-    struct solved_game solved = {.table = &game->stones};
+    struct solved_game solved;
+    solved.table = &game->stones;
+    solved.moves = NULL;
     if (!judge(game, &solved.options, problem))
         return false;
 

@@ -18,7 +18,7 @@ struct string {
 /* `end` is that of the text, which is padded as numbers/read.h asks. */
 struct string string_skip(const char *quote, const char *end);
 
-/* Whether a good string is `name` in some letter case. If so, `spelling` receives it, unescaped. */
+/* Whether a good string is `name` in some letter case. `spelling` gets it unescaped, or else "". */
 bool string_spells(const char *quote, const char *name, char *spelling);
 
 #endif

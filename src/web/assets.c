@@ -5,8 +5,8 @@
 /* C11 has no #embed, so the assembler reads the file. The Makefile knows that it does. */
 #define EMBED(name, file)                                                                          \
     extern const char name##_start[], name##_end[];                                                \
-    __asm__(".pushsection .rodata\n" #name "_start: .incbin \"" file "\"\n" #name                  \
-            "_end:\n.popsection")
+    __asm__(".pushsection .rodata\n.globl " #name "_start, " #name "_end\n" #name                  \
+            "_start: .incbin \"" file "\"\n" #name "_end:\n.popsection")
 
 EMBED(spec, "openapi.yaml");
 EMBED(page, "src/web/index.html");

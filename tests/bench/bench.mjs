@@ -2,9 +2,10 @@
 import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
+import { idleCrowd } from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
 import { program, startCommand } from "../support/server.mjs";
-import { cases, threadsCase } from "./cases.mjs";
+import { cases, idleCase, threadsCase } from "./cases.mjs";
 import { drawChart } from "./chart.mjs";
 import { measure } from "./measure.mjs";
 
@@ -63,6 +64,19 @@ async function compareThreads() {
   );
 }
 
+async function compareIdle() {
+  const servers = {
+    alone: await startOn("0", "stonegame"),
+    crowded: await startOn("0", "stonegame"),
+  };
+  const idle = await idleCrowd(servers.crowded.port, 4000);
+  const { crowded } = await measureAndStop(idleCase, servers, setup);
+  for (const socket of idle) socket.destroy();
+  console.log(
+    `- Beside 4,000 idle connections, a request costs ${figure(crowded.ratio)}× its CPU alone.`,
+  );
+}
+
 printRow("Request", "Requests/s", "p99 ms", "CPU µs", "Peers' CPU µs", "Ratio", "Goal");
 printRow("---", "--:", "--:", "--:", "---", "--:", "--:");
 const results = [];
@@ -77,6 +91,10 @@ if (share)
     `- A game in the batch costs ${figure(share)} of its CPU alone (goal: at most 0.1${share > 0.1 ? ", **missed**" : ""}).`,
   );
 if (growth) console.log(`- 5 million stones cost ${figure(growth)}× the CPU of 500,000.`);
+const perLine = cpuOf("1 million lines") / cpuOf("100,000 lines") / 10;
+if (perLine)
+  console.log(`- A game among a million lines costs ${figure(perLine)}× its CPU among 100,000.`);
+if (idleCase.name.match(pattern)) await compareIdle();
 if (threadsCase.name.match(pattern)) await compareThreads();
 const names = { sink: "libmicrohttpd", cjson: "cJSON", node: "Node" };
 const used = Object.entries(versions).map(([name, version]) => `${names[name] ?? name} ${version}`);

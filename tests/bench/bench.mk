@@ -20,7 +20,7 @@ $(BENCH)/peer_%: $(BUILD)/tests/bench/peer_%.o $(PEER_OBJECTS)
 
 $(BENCH)/peer_simdjson: tests/bench/peer_simdjson.cpp $(PEER_OBJECTS) | $(SIMDJSON)/include/simdjson.h
 	@mkdir -p $(@D)
-	$(CXX) $(SIMDJSON_FLAGS) -O3 -march=native -DNDEBUG -o $@ $^ $(LIBRARIES) \
+	$(CXX) $(SIMDJSON_FLAGS) -O3 -march=native -flto=auto -fno-plt -DNDEBUG -o $@ $^ $(LIBRARIES) \
 	  $(SIMDJSON)/lib/libsimdjson.so -Wl,-rpath,$(SIMDJSON)/lib
 
 $(SIMDJSON)/include/simdjson.h:

@@ -34,7 +34,8 @@ const batch = (options) => ({
 });
 const tenStoneLines = (count) => ({
   path: "/solve/lines",
-  body: (random) => asLines(Array.from({ length: count }, () => ({ stoneValue: randomRow(random, 10) }))),
+  body: (random) =>
+    asLines(Array.from({ length: count }, () => ({ stoneValue: randomRow(random, 10) }))),
 });
 
 const usual = game(50_000);
@@ -78,7 +79,12 @@ export const cases = [
   { name: "20 stones", body: game(20), bar: 0.95 },
   { name: "batch of 1,000 games, alike", ...batch(), bar: 1.5 },
   { name: "batch, options vary", ...batch(anyOption), bar: 1.2 },
-  { name: "1,000 lines", body: (random) => asLines(shortGames(random)), path: "/solve/lines", bar: 1.5 },
+  {
+    name: "1,000 lines",
+    body: (random) => asLines(shortGames(random)),
+    path: "/solve/lines",
+    bar: 1.5,
+  },
   { name: "100,000 lines", ...tenStoneLines(100_000), ...huge },
   { name: "1 million lines", ...tenStoneLines(1_000_000), ...huge },
   { name: "avx2: 50,000 in ±1000", body: usual, flags: ["--kernel", "avx2"] },
@@ -93,3 +99,4 @@ export const cases = [
 ];
 
 export const threadsCase = { name: "threads", body: spelled(anySpelling) };
+export const idleCase = { name: "idle", body: game(4) };

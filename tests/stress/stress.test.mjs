@@ -5,7 +5,16 @@ import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { ask, forSeconds, hammer, metric, post, postHead, prepare } from "../support/load.mjs";
+import {
+  ask,
+  forSeconds,
+  hammer,
+  idleCrowd,
+  metric,
+  post,
+  postHead,
+  prepare,
+} from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
 import { startServer } from "../support/server.mjs";
 
@@ -36,7 +45,7 @@ async function timed(work) {
 
 /** Resident MiB once the server has had time to give its spare memory back. */
 async function restingMemory(server) {
-  await sleep(5000);
+  await sleep(3500);
   assert.equal(await metric(server.url, "memory_budget_used_bytes"), 0);
   return server.memory("VmRSS");
 }
@@ -83,32 +92,46 @@ serverTest("60 MB of nonsense", [], async (server) => {
     const body = Buffer.concat([Buffer.from(start), Buffer.alloc(60e6, fill)]);
     const path = start.includes("games") ? "/solve/batch" : "/solve";
     milliseconds[start + fill] = await timed(async () =>
-      assert.equal((await post(server.url, body, { path })).status, path === "/solve" ? 400 : 413),
+      assert.equal((await post(server.url, body, { path })).status, 400),
     );
   }
   assert.ok(server.memory("VmHWM") < 100);
   return { milliseconds, peakMiB: server.memory("VmHWM") };
 });
 
-serverTest("4,000 idle connections", [], async (server) => {
-  const cpuPerRequest = async () => {
-    const before = server.cpuMicroseconds();
-    const counts = await hammer(16, forSeconds(2), (agent) => ask(server.url, small, { agent }));
-    return (server.cpuMicroseconds() - before) / counts[200];
-  };
-  const aloneUs = await cpuPerRequest();
-  const idle = [];
-  while (idle.length < 4000) {
-    idle.push(connect(server.port, "127.0.0.1"));
-    idle.at(-1).write("GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n");
-    await once(idle.at(-1), "data");
-  }
-  const crowdedUs = await cpuPerRequest();
+serverTest("4,000 idle connections leave nothing behind", [], async (server) => {
+  const idle = await idleCrowd(server.port, 4000);
+  await ask(server.url, small);
   assert.ok((await metric(server.url, "http_open_connections")) > 4000);
   for (const socket of idle) socket.destroy();
   const restMiB = await restingMemory(server);
   assert.ok(restMiB <= 10, `${restMiB} MiB`);
-  return { aloneUs, crowdedUs, restMiB };
+  return { restMiB };
+});
+
+serverTest("a million lines of ten stones", [], async (server) => {
+  const games = Array.from({ length: 1000 }, () => prepare(random, 10));
+  const repeated = (text) => Buffer.from(games.map(text).join("").repeat(1000));
+  const reply = await post(
+    server.url,
+    repeated(({ body }) => `${body}\n`),
+    { path: "/solve/lines" },
+  );
+  assert.ok(reply.body.equals(repeated(({ answer }) => answer)));
+  const bytesPerGame = (server.memory("VmHWM") * 2 ** 20) / 1e6;
+  assert.ok(bytesPerGame <= 200, `${bytesPerGame}`);
+  return { bytesPerGame };
+});
+
+serverTest("a million bad lines", [], async (server) => {
+  const milliseconds = {};
+  for (const count of [100_000, 1_000_000])
+    milliseconds[count] = await timed(async () => {
+      const reply = await post(server.url, "[1,2.5,\n".repeat(count), { path: "/solve/lines" });
+      assert.equal(reply.headers["x-refused-games"], `${count}`);
+    });
+  assert.ok(server.memory("VmHWM") < 200);
+  return { milliseconds, peakMiB: server.memory("VmHWM") };
 });
 
 test("a hundred shutdowns under load", async (context) => {

@@ -1,6 +1,8 @@
 // Bounded load on a loopback server, with every answer checked.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { Agent, request } from "node:http";
+import { connect } from "node:net";
 import { expectedAnswer, randomRow } from "./rows.mjs";
 
 /** A request body with the answer that it must get. */
@@ -61,6 +63,17 @@ export async function hammer(clients, going, work) {
   };
   await Promise.all(Array.from({ length: clients }, client));
   return counts;
+}
+
+/** Opens connections that each make one request, and then stay silent. */
+export async function idleCrowd(port, count) {
+  const sockets = [];
+  while (sockets.length < count) {
+    sockets.push(connect(port, "127.0.0.1").on("error", () => {}));
+    sockets.at(-1).write("GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n");
+    await once(sockets.at(-1), "data");
+  }
+  return sockets;
 }
 
 export function forSeconds(seconds) {
