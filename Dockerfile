@@ -10,7 +10,7 @@ FROM scratch
 COPY --from=build /image /
 LABEL org.opencontainers.image.title="stonegame" \
       org.opencontainers.image.description="Solves Stone Game III over HTTP" \
-      org.opencontainers.image.version="1.0.0"
+      org.opencontainers.image.version="1.1.0"
 ENV STONEGAME_HOST=:: STONEGAME_DRAIN_DELAY=3
 USER 65532:65532
 EXPOSE 8080

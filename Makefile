@@ -4,10 +4,11 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
-# The last keeps gcc from reading two members as one vector, which stalls if one was just written.
-CFLAGS ?= -O2 -g -flto=auto -fno-plt -fno-tree-slp-vectorize
 # Sanitizers for -fsanitize. Give each choice a BUILD folder of its own.
 SANITIZE ?=
+# The last keeps gcc from reading two members as one vector, which stalls if one was just written.
+TUNING := -flto=auto -fno-plt -fno-tree-slp-vectorize
+CFLAGS ?= -O2 -g $(if $(SANITIZE),,$(TUNING))
 PACKAGES ?= gcc libc6-dev pkg-config libmicrohttpd-dev libcjson-dev libunistring-dev check curl
 
 VERSION := $(shell sed -n 's/^  version: \([0-9.]*\).*/\1/p' openapi.yaml)

@@ -1,4 +1,4 @@
-# Set `image` to where you pushed it, then: kubectl apply -f deploy/kubernetes.yaml
+# Set `image` to the name and tag that you pushed, then: kubectl apply -f deploy/kubernetes.yaml
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -29,7 +29,7 @@ spec:
             matchLabels: { app.kubernetes.io/name: stonegame }
       containers:
         - name: stonegame
-          image: stonegame:1.0.0
+          image: stonegame:TAG
           ports:
             - { name: http, containerPort: 8080 }
           # Threads, the memory budget and the connection limit follow from these limits.
@@ -42,7 +42,6 @@ spec:
           livenessProbe:
             httpGet: { path: /healthz, port: http }
             timeoutSeconds: 5
-            failureThreshold: 9 # outlasts idle connections that fill the connection limit
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

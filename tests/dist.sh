@@ -4,6 +4,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 
+if git rev-parse --git-dir >/dev/null 2>&1; then
+    git -c core.autocrlf=true checkout-index --all --prefix="$scratch/windows/"
+    if grep -rIl --exclude-dir seeds $'\r$' "$scratch/windows"; then
+        echo "FAILED: with core.autocrlf, these files get line ends that break the build" && exit 1
+    fi
+else
+    echo "SKIPPED the checkout with core.autocrlf: this is no git repository"
+fi
+
 make -s dist BUILD="$scratch"
 tar -xzf "$scratch"/stonegame-*.tar.gz -C "$scratch"
 make -s -j"$(nproc)" -C "$scratch"/stonegame-*/ install DESTDIR="$scratch/root" PREFIX=/opt

@@ -40,7 +40,7 @@ test-spec: $(PROGRAM) $(NODE_MODULES) ## Lint the spec, and hold real answers an
 	  $(NPM_BIN)/redocly lint --config tests/spec/redocly.yaml openapi.yaml
 	node --test tests/spec/*.test.mjs
 
-test-browser: $(PROGRAM) $(NODE_MODULES) ## Drive the page in Chromium
+test-browser: $(PROGRAM) $(NODE_MODULES) ## Drive the page in Chromium and Firefox
 	node --test tests/browser/*.test.mjs
 
 test-stress: $(PROGRAM) ## Overload, soak and restart it; SOAK_SECONDS sets the soak's length

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Restarts the replicas in turn, under load through the real proxy.
+# Restarts the replicas in turn, and then crowds one, through the real proxy.
 source tests/deploy/common.sh
 : "${engine:?}" "${image:?}"
 
@@ -28,6 +28,7 @@ has_solved() {
         "exec 3<>/dev/tcp/$1/8080 && printf 'GET /metrics HTTP/1.0\r\n\r\n' >&3 && cat <&3" |
         grep '^stonegame_games_solved_total [1-9]'
 }
+times_logged() { "$engine" logs "$image-$1-1" 2>&1 | grep -c "$2" || true; }
 
 check "the proxy serves" within_a_minute get "$url/solve" -d '[1]'
 node tests/deploy/load.mjs steady "$url" 180 &
@@ -41,3 +42,9 @@ for replica in replica-a replica-b; do
 done
 kill "$load"
 check "no request failed" wait "$load"
+
+"${compose[@]}" stop replica-b
+downs=$(times_logged proxy 'replicas/a is DOWN')
+check "one replica answers 1,850 uploads at once" node tests/deploy/load.mjs crowd "$url" 4
+check "the proxy queued them" test "$(times_logged replica-a 'new connections wait')" = 0
+check "and never marked the replica down" test "$(times_logged proxy 'replicas/a is DOWN')" = "$downs"

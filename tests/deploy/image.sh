@@ -14,7 +14,8 @@ has_no() { ! grep -E "$1" "$scratch/files"; }
 status_is() { [[ $(curl -s --noproxy '*' -o /dev/null -w '%{http_code}' "$url$1") == "$2" ]]; }
 
 size=$(property "$image" .Size)
-"$engine" export "$container" | tar -t >"$scratch/files"
+mkdir "$scratch/root"
+"$engine" export "$container" | tar -xv -C "$scratch/root" >"$scratch/files"
 version=$("$engine" exec "$container" /usr/bin/stonegame --version)
 check "the image's $size bytes are at most 15 MB" test "$size" -le 15000000
 check "it has no shell" has_no '(^|/)(ba|da)?sh$|busybox'
@@ -22,6 +23,7 @@ check "its user is numeric and not root" matches "$(property "$image" .Config.Us
 check "its OCI labels give the version" matches "$(property "$image" 'json .Config.Labels')" \
     "org.opencontainers.image.version\":\"${version#* }\""
 check "it has a HEALTHCHECK" matches "$(property "$container" 'json .Config.Healthcheck')" '"--healthcheck"'
+check "scanners can tell its system" grep -q '^13' "$scratch/root/etc/debian_version"
 for library in libmicrohttpd libcjson libunistring libc6; do
     check "it has the notice of $library" grep -q "share/doc/$library.*/copyright" "$scratch/files"
 done
@@ -37,3 +39,10 @@ check "it was not killed" matches "$(property "$container" .State.Running)" true
 check "SIGTERM fails readiness" within_a_minute status_is /readyz 503
 check "it serves on meanwhile" status_is /healthz 200
 check "it exits 0" test "$("$engine" wait "$container")" = 0
+
+# The suite needs the server as its own child, so the image's loader runs it here.
+printf '#!/bin/sh\nexec %s --library-path %s %s "$@"\n' "$(find "$scratch/root" -name 'ld-linux*' -type f | head -n 1)" \
+    "$(dirname "$(find "$scratch/root" -name 'libmicrohttpd.so*')")" "$scratch/root/usr/bin/stonegame" >"$scratch/shipped"
+chmod +x "$scratch/shipped"
+check "its binary and libraries pass the curl suite" \
+    env STONEGAME="$scratch/shipped" MHD_VERSION=1.0. tests/integration/run.sh

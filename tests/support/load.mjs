@@ -12,8 +12,8 @@ export function prepare(random, length, options = {}) {
 }
 
 /** For clients that write to a socket themselves. */
-export const postHead = (length) =>
-  `POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: ${length}\r\n\r\n`;
+export const postHead = (length, more = "") =>
+  `POST /solve HTTP/1.1\r\nHost: test\r\nContent-Length: ${length}\r\n${more}\r\n`;
 
 /** Fails with `begun` set if the connection broke after part of an answer. */
 export function post(url, body, { agent = false, path = "/solve" } = {}) {
