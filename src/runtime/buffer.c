@@ -24,15 +24,20 @@ static struct {
     bool in_demand;
 } slabs = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void *null_if_failed(void *mapping)
+/* Takes the result of mmap or mremap, before any new page is touched. */
+static void *mapped(void *mapping, size_t bytes)
 {
-    return mapping == MAP_FAILED ? NULL : mapping;
+    if (mapping == MAP_FAILED)
+        return NULL;
+    if (bytes >= HUGE_PAGE_BYTES)
+        madvise(mapping, bytes, MADV_HUGEPAGE);
+    return mapping;
 }
 
 static void *map(size_t bytes)
 {
-    return null_if_failed(
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    return mapped(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                  bytes);
 }
 
 static void *borrow_slab(void)
@@ -91,7 +96,7 @@ static size_t capacity_for(size_t needed)
 {
     const size_t generous = needed + needed / 32;
     if (needed > MALLOC_BYTES)
-        return roundup(generous, generous > HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 64 * KIB);
+        return roundup(generous, generous > SLAB_BYTES ? HUGE_PAGE_BYTES : 64 * KIB);
     size_t capacity = SMALLEST_BYTES;
     while (capacity < needed)
         capacity *= 2;
@@ -106,7 +111,7 @@ static void *enlarge(struct buffer *buffer, size_t capacity)
     if (buffer->in_slab && capacity <= SLAB_BYTES)
         return buffer->data;
     if (!buffer->in_slab && buffer->capacity > MALLOC_BYTES)
-        return null_if_failed(mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE));
+        return mapped(mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE), capacity);
 
     void *slab = capacity <= SLAB_BYTES ? borrow_slab() : NULL;
     void *data = slab ? slab : map(capacity);
@@ -129,8 +134,6 @@ bool buffer_grow(struct buffer *buffer, size_t needed)
         budget_give_back(buffer->account, more);
         return false;
     }
-    if (capacity >= HUGE_PAGE_BYTES)
-        madvise(data, capacity, MADV_HUGEPAGE);
     buffer->data = data;
     buffer->capacity = capacity;
     return true;

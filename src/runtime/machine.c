@@ -17,8 +17,16 @@
 /* With libmicrohttpd's pool, our record, and the segment by which a send buffer may overflow. */
 #define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + (32 + 4 + 64) * KIB)
 
-/* A socket's two buffers together. The least still takes 64 MiB a minute at 50 ms of round trip. */
-#define LEAST_BUFFERS_BYTES (192 * KIB)
+/*
+ * The least receive buffer still takes 64 MiB a minute at 50 ms of round trip. The least send
+ * buffer has room beside one of loopback's 64 KiB segments, which alone would wait 40 ms for its
+ * ACK.
+ */
+#define LEAST_RECEIVE_BYTES (128 * KIB)
+#define LEAST_SEND_BYTES (104 * KIB)
+#define LEAST_BUFFERS_BYTES (LEAST_RECEIVE_BYTES + LEAST_SEND_BYTES)
+#define AMPLE_BUFFERS_BYTES (624 * KIB) /* a receive buffer of what Linux usually allows at most   \
+                                         */
 #define MOST_BUFFERS_BYTES (12 * MIB)
 
 enum { DESCRIPTORS_PER_THREAD = 5, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
@@ -57,7 +65,9 @@ void machine_fit(struct machine machine, struct settings *settings)
     const size_t left = left_of(machine.memory_bytes, taken, machine.memory_bytes / 8);
     const size_t for_waiting = left / 8, for_serving = left - for_waiting;
 
-    const size_t fitting = for_serving / (CONNECTION_BYTES + LEAST_BUFFERS_BYTES);
+    /* More memory goes to wider buffers as well as to more connections, until they are ample. */
+    const size_t wanted = MIN(MAX(left / 640, LEAST_BUFFERS_BYTES), AMPLE_BUFFERS_BYTES);
+    const size_t fitting = for_serving / (CONNECTION_BYTES + wanted);
     if (!settings->max_connections)
         settings->max_connections = MIN(4096, left_of(fitting, SPARE_CONNECTIONS, 1));
     const size_t descriptors = left_of(
@@ -69,6 +79,6 @@ void machine_fit(struct machine machine, struct settings *settings)
     const size_t each = for_serving / (settings->max_connections + SPARE_CONNECTIONS);
     const size_t buffers =
         MIN(left_of(each, CONNECTION_BYTES, LEAST_BUFFERS_BYTES), MOST_BUFFERS_BYTES);
-    settings->send_buffer_bytes = buffers / 3;
+    settings->send_buffer_bytes = MAX(buffers / 3, LEAST_SEND_BYTES);
     settings->receive_buffer_bytes = buffers - settings->send_buffer_bytes;
 }

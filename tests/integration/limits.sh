@@ -183,6 +183,20 @@ test_a_slow_reader_within_its_deadline_outlasts_the_idle_timeout() {
     equal "$(tail -c 8 <&"$socket")" '7,7,0]}'
 }
 
+test_socket_buffers_are_capped() {
+    command -v ss >/dev/null || skip "ss is not installed"
+    start --drain-timeout 0 --max-memory 1024G --max-connections 1000000 # so each gets little
+    local receive
+    receive=$(sed -n '1s/.*"receive_buffer":\([0-9]*\).*/\1/p' "$scratch/log")
+    zeros 2000000 '"includeDp":true,'
+    upload
+    eventually metric_is games_solved_total 1
+    local caps
+    caps=$(ss -Htm state established "sport = :$port")
+    [[ $caps =~ ,rb([0-9]+),.*,tb([0-9]+), ]]
+    ((BASH_REMATCH[1] <= receive && BASH_REMATCH[1] >= 131072 && BASH_REMATCH[2] <= receive))
+}
+
 cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
 
 test_running_out_of_descriptors_neither_spins_nor_floods() {

@@ -6,7 +6,7 @@
 static const struct {
     size_t memory_mib, max_memory_mib, max_connections, max_waiting;
 } containers[] = {
-    {128, 64, 142, 587}, {256, 128, 306, 1227}, {512, 256, 633, 2507}, {8192, 512, 4096, 81526}};
+    {128, 64, 125, 587}, {256, 128, 272, 1227}, {512, 256, 403, 2507}, {8192, 512, 4096, 81526}};
 
 START_TEST(the_defaults_follow_the_memory_limit)
 {
