@@ -9,7 +9,8 @@ info:
 
     Bodies are read as UTF-8 JSON whatever their `Content-Type`. Member names match in any letter
     case, and an unknown or repeated member is refused. All arithmetic is exact in 64 bits, but
-    JavaScript's `JSON.parse` rounds numbers beyond 2^53. Each GET route also takes HEAD.
+    JavaScript's `JSON.parse` rounds numbers beyond 2^53. Each GET route also takes HEAD, and the
+    probes OPTIONS. Every POST is safe to retry.
 servers:
   - url: .
     description: The server that served this document.
@@ -92,6 +93,8 @@ paths:
                   games:
                     - [1, 2, 3, 6]
                     - { stoneValue: [1, 2, 3, -9], includeMoves: true }
+              bare:
+                value: [[1, 2, 3, 6]]
       responses:
         "200":
           description: An answer for each game, in the same order.
@@ -109,7 +112,50 @@ paths:
                         scoreDifference: 15
                         scores: { alice: 6, bob: -9 }
                         moves: [3, 1]
+                bare:
+                  value:
+                    results:
+                      - { winner: Tie, scoreDifference: 0, scores: { alice: 6, bob: 6 } }
         "400": { $ref: "#/components/responses/BadRequest" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/UnsupportedEncoding" }
+        "503": { $ref: "#/components/responses/Overloaded" }
+        default: { $ref: "#/components/responses/OtherProblem" }
+  /solve/lines:
+    post:
+      operationId: solveLines
+      tags: [games]
+      summary: Solve a file of games
+      description: >-
+        Each line that is not blank is a `Game`, and gives one line: its `Answer`, or its `Problem`
+        with a `line`. A line break always ends a game. Up to 1,000,000 games.
+      parameters:
+        - $ref: "#/components/parameters/RequestId"
+      requestBody:
+        content:
+          application/x-ndjson:
+            schema: { type: string }
+            examples:
+              one-bad:
+                value: |
+                  [1,2,3,7]
+                  [1,2.5]
+      responses:
+        "200":
+          description: An answer or a problem for each game, in the same order.
+          headers:
+            X-Request-ID: { $ref: "#/components/headers/RequestId" }
+            X-Refused-Games:
+              description: How many of the lines are problems.
+              schema: { type: integer }
+          content:
+            application/x-ndjson:
+              schema: { type: string }
+              examples:
+                one-bad:
+                  value: |
+                    {"winner":"Bob","scoreDifference":-1,"scores":{"alice":6,"bob":7}}
+                    {"status":400,"title":"Bad Request","code":"invalid_stone","detail":"stoneValue[1] is 2.5; a stone must be a whole number","pointer":"/1","line":2}
         "413": { $ref: "#/components/responses/TooLarge" }
         "415": { $ref: "#/components/responses/UnsupportedEncoding" }
         "503": { $ref: "#/components/responses/Overloaded" }
@@ -198,7 +244,9 @@ components:
     RequestId:
       name: X-Request-ID
       in: header
-      description: Kept if it is 1 to 128 of `A-Za-z0-9._:-`, and otherwise replaced.
+      description: >-
+        Kept if it is 1 to 128 visible ASCII characters with no double quote or backslash, and
+        otherwise replaced.
       schema: { type: string }
   headers:
     RequestId:
@@ -233,15 +281,21 @@ components:
       oneOf:
         - $ref: "#/components/schemas/GameWithOptions"
         - $ref: "#/components/schemas/Row"
+    Games:
+      type: array
+      maxItems: 1000000
+      items: { $ref: "#/components/schemas/Game" }
     Batch:
+      description: An object with the games, or a bare array of them.
+      oneOf:
+        - $ref: "#/components/schemas/BatchObject"
+        - $ref: "#/components/schemas/Games"
+    BatchObject:
       type: object
       required: [games]
       additionalProperties: false
       properties:
-        games:
-          type: array
-          maxItems: 10000
-          items: { $ref: "#/components/schemas/Game" }
+        games: { $ref: "#/components/schemas/Games" }
     Take:
       description: A number of piles taken in one turn.
       type: integer
@@ -327,9 +381,12 @@ components:
           description: An RFC 6901 pointer to the bad value, in the body as sent.
           type: string
         offset:
-          description: How many bytes of the body come before the bad text.
+          description: How many bytes of the body, or of its line, come before the bad text.
           type: integer
           format: int64
+        line:
+          description: In `/solve/lines`, the line's number, from 1 and counting blank lines.
+          type: integer
 
   responses:
     BadRequest:
@@ -355,7 +412,7 @@ components:
                 detail: a trailing comma comes before ]; remove it
                 offset: 5
     TooLarge:
-      description: Over the body or batch limit, or too large ever to fit the memory budget.
+      description: Over the limit on bytes or games, or too large ever to fit the memory budget.
       headers:
         X-Request-ID: { $ref: "#/components/headers/RequestId" }
       content:
@@ -367,7 +424,7 @@ components:
                 status: 413
                 title: Content Too Large
                 code: too_large
-                detail: a batch holds at most 10000 games; split it
+                detail: a request holds at most 1000000 games; split it
                 pointer: /games
     UnsupportedEncoding:
       description: The body is compressed.
@@ -382,9 +439,11 @@ components:
                 status: 415
                 title: Unsupported Media Type
                 code: unsupported_encoding
-                detail: no Content-Encoding is supported; send the body uncompressed
+                detail: >-
+                  Content-Encoding "gzip" is not supported; drop the header, and send the body
+                  uncompressed
     Overloaded:
-      description: Other requests hold the memory budget. It is safe to try again.
+      description: Other requests hold the memory budget, or all room to wait in. It is safe to try again.
       headers:
         X-Request-ID: { $ref: "#/components/headers/RequestId" }
         Retry-After:

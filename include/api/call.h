@@ -12,9 +12,6 @@
 
 enum { MAX_GAMES = 1000000 };
 
-/* Where the games of a body are. */
-enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH, FORMAT_LINES };
-
 struct call {
     enum format format;
     struct buffer pending; /* text that has arrived but is not yet read */

@@ -66,11 +66,4 @@ static inline void document_init(struct document *document, const struct schema 
 
 enum progress document_read(struct document *document, struct text *text, struct problem *problem);
 
-/* Once it has ended: cJSON's verdict, and the schema's. */
-bool document_judge(struct document *document, unsigned *options, struct problem *problem);
-
-/* Refuses the token at text->at, unless cJSON finds an earlier fault. Returns false. */
-bool document_refuse(struct document *document, const struct text *text, bool after_comma,
-                     struct problem *problem);
-
 #endif

@@ -24,7 +24,8 @@ void game_free(struct game *game);
 /* As document_read, but it lifts the row itself. */
 enum progress game_read(struct game *game, struct text *text, struct problem *problem);
 
-/* Once it has ended: judges and solves it, and appends its answer and then `separator`. */
-bool game_answer(struct game *game, struct answer *answer, char separator, struct problem *problem);
+/* Once it has ended: appends its answer, and the comma or bracket after it or else a line break. */
+bool game_answer(struct game *game, const struct text *text, struct answer *answer,
+                 struct problem *problem);
 
 #endif

@@ -47,16 +47,12 @@ static inline char *make_room(struct answer *answer, const char *end, size_t byt
 static char *put_outcome(char *out, const struct solution *solution)
 {
     /* Copied whole, since a branch on the winner is as good as random. */
-    static const struct {
-        char text[40];
-        size_t length;
-    } starts[] = {
-#define START(winner) {winner "\",\"scoreDifference\":", sizeof winner + 19}
-        START("Bob"), START("Tie"), START("Alice")};
+    static const char winners[][8] = {"Bob", "Tie", "Alice"};
     const size_t winner = (size_t)(solution->lead >= 0) + (solution->lead > 0);
     out = put(out, "{\"winner\":\"");
-    memcpy(out, starts[winner].text, sizeof starts->text);
-    out = number_print(out + starts[winner].length, solution->lead);
+    memcpy(out, winners[winner], sizeof *winners);
+    out += solution->lead > 0 ? strlen("Alice") : strlen("Bob");
+    out = number_print(put(out, "\",\"scoreDifference\":"), solution->lead);
     out = number_print(put(out, ",\"scores\":{\"alice\":"), solution->alice);
     return put(number_print(put(out, ",\"bob\":"), solution->bob), "}");
 }

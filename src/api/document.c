@@ -1,7 +1,7 @@
 #include "api/document.h"
 
 #include "hints.h"
-#include "quoted.h"
+#include "numbers/read.h"
 #include "syntax.h"
 
 /* Several times what a valid game needs. Past twice this much, cJSON is shown no more. */
@@ -31,18 +31,6 @@ static inline bool keep(const struct scan *scan, const char *end)
     return true;
 }
 
-bool document_judge(struct document *document, unsigned *options, struct problem *problem)
-{
-    return syntax_judge(document, "", NULL, options, problem);
-}
-
-bool document_refuse(struct document *document, const struct text *text, bool after_comma,
-                     struct problem *problem)
-{
-    return syntax_check_so_far(document, problem) &&
-           hint_syntax(text, after_comma ? ',' : ' ', problem);
-}
-
 /*
  * A misnamed row may be as long as any, and must get the same refusal as a short one. So what is in
  * doubt is judged as soon as one element of it is whole, as if the document ended there.
@@ -60,7 +48,7 @@ static bool judge_early(const struct scan *scan, const char *at, const char *val
 static const char *refuse_token(const struct scan *scan, const char *at)
 {
     if (keep(scan, at))
-        document_refuse(scan->document, scan->text, false, scan->problem);
+        syntax_refuse(scan->document, scan->text, false, scan->problem);
     return NULL;
 }
 
@@ -188,18 +176,20 @@ enum progress document_read(struct document *document, struct text *text, struct
     }
     struct scan scan = {document, text, problem, NULL};
     const size_t gap = document->gap;
-    for (const char *token = NULL; at != token && !document->ended && document->gap == gap;) {
-        token = skip_json_space(at);
+    while (!document->ended && document->gap == gap) {
+        const char *token = skip_json_space(at);
         if (ink > DOUBTFUL_INK)
             document->doubtful = true;
         at = ink > 2 * DOUBTFUL_INK ? refuse_excess(&scan, token, "") : take_token(&scan, token);
         if (!at)
             return PROGRESS_FAILED;
+        if (at == token)
+            break;
         ink += (size_t)(at - token);
     }
     document->ink = ink;
     if (!keep(&scan, at) || (document->ended && ink == 0 &&
-                             !document_refuse(document, text, document->outer_depth > 0, problem)))
+                             !syntax_refuse(document, text, document->outer_depth > 0, problem)))
         return PROGRESS_FAILED;
     text->at = skip_json_space(at);
     if (document->ended)

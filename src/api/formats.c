@@ -1,6 +1,7 @@
 #include "formats.h"
 
 #include "hints.h"
+#include "syntax.h"
 
 #include <stdio.h>
 
@@ -10,9 +11,9 @@ static bool write_text(struct call *call, const char *text, struct problem *prob
            refuse_for_memory(problem, call->pending.account);
 }
 
-static bool answer_game(struct call *call, char separator, struct problem *problem)
+static bool answer_game(struct call *call, const struct text *text, struct problem *problem)
 {
-    if (!game_answer(&call->game, &call->answer, separator, problem))
+    if (!game_answer(&call->game, text, &call->answer, problem))
         return false;
     call->games_solved++;
     call->stones_solved += call->game.document.lifted.count;
@@ -51,7 +52,7 @@ static bool check_nothing_follows(struct document *document, const struct text *
 {
     if (text->at == text->end)
         return true;
-    document_refuse(document, text, false, problem);
+    syntax_refuse(document, text, false, problem);
     if (problem->offset == text_offset(text, text->at) && *text->at && strchr("[{", *text->at)) {
         refuse_at(problem, problem->offset, PROBLEM_MALFORMED_JSON,
                   "more text follows the first JSON value");
@@ -67,7 +68,7 @@ static bool read_lone_game(struct call *call, struct text *text, struct problem 
     const enum progress progress = game_read(&call->game, text, problem);
     if (progress == PROGRESS_HUNGRY ||
         (progress == PROGRESS_ENDED && check_nothing_follows(document, text, problem) &&
-         answer_game(call, '\n', problem)))
+         answer_game(call, text, problem)))
         return true;
     if (problem_status(problem) == STATUS_400)
         hint_route(call->format, document, problem);
@@ -102,8 +103,8 @@ static bool read_games(struct call *call, struct text *text, struct problem *pro
         const char next = *text->at;
         if (progress == PROGRESS_FAILED ||
             !(next == ',' || next == ']'
-                  ? answer_game(call, next, problem)
-                  : document_refuse(&call->game.document, text, false, problem)))
+                  ? answer_game(call, text, problem)
+                  : syntax_refuse(&call->game.document, text, false, problem)))
             return locate_in_batch(call, problem);
         games->count++;
         call->in_games = next == ',';
@@ -131,7 +132,7 @@ static bool read_batch(struct call *call, struct text *text, struct problem *pro
     if (progress == PROGRESS_HUNGRY)
         return true;
     if (progress == PROGRESS_ENDED && check_nothing_follows(batch, text, problem) &&
-        document_judge(batch, &options, problem))
+        syntax_judge(batch, "", text, &options, problem))
         return write_text(call, "}\n", problem);
     hint_route(call->format, batch, problem);
     return false;

@@ -2,6 +2,7 @@
 
 #include "hints.h"
 #include "runtime/excerpt.h"
+#include "syntax.h"
 
 #define INT64_MAX_TEXT "9223372036854775807"
 
@@ -44,10 +45,10 @@ static bool leave_row(struct game *game, struct text *text, struct problem *prob
     int64_t stone;
     const enum stone_verdict verdict = stone_read(&after, &stone);
     if (verdict == STONE_MALFORMED || is_word_character(*after))
-        return document_refuse(document, text, document->lifted.count > 0, problem);
+        return syntax_refuse(document, text, document->lifted.count > 0, problem);
     if (verdict == STONE_OK) {
         text->at = skip_json_space(after);
-        return document_refuse(document, text, false, problem);
+        return syntax_refuse(document, text, false, problem);
     }
     char number[EXCERPT_SIZE];
     excerpt(number, sizeof number, text->at, (size_t)(after - text->at));
@@ -100,7 +101,8 @@ struct verdict {
     unsigned options;
 };
 
-static bool judge(struct game *game, unsigned *options, struct problem *problem)
+static bool judge(struct game *game, const struct text *text, unsigned *options,
+                  struct problem *problem)
 {
     const struct buffer *rest = &game->document.rest;
     struct buffer *known = &game->verdicts;
@@ -113,7 +115,7 @@ static bool judge(struct game *game, unsigned *options, struct problem *problem)
             memcmp(record + sizeof verdict, rest->data, rest->length) == 0)
             return true;
     }
-    if (!document_judge(&game->document, options, problem))
+    if (!syntax_judge(&game->document, "", text, options, problem))
         return false;
     if (game->alone || known->length + sizeof verdict + rest->length > VERDICTS_BYTES)
         return true;
@@ -123,13 +125,14 @@ static bool judge(struct game *game, unsigned *options, struct problem *problem)
            refuse_for_memory(problem, known->account);
 }
 
-bool game_answer(struct game *game, struct answer *answer, char separator, struct problem *problem)
+bool game_answer(struct game *game, const struct text *text, struct answer *answer,
+                 struct problem *problem)
 {
     const struct lifted *row = &game->document.lifted;
     struct solved_game solved;
     solved.table = &game->stones;
     solved.moves = NULL;
-    if (!judge(game, &solved.options, problem))
+    if (!judge(game, text, &solved.options, problem))
         return false;
 
     int64_t *stones = game->stones.data; /* the table takes their place */
@@ -143,6 +146,6 @@ bool game_answer(struct game *game, struct answer *answer, char separator, struc
                ", so 64 bits cannot hold the answer; send smaller stones");
         return problem_point_at(problem, *row->name ? row->name : NULL);
     }
-    return answer_add_game(answer, &solved, separator) ||
+    return answer_add_game(answer, &solved, (char)(*text->at ? *text->at : '\n')) ||
            refuse_for_memory(problem, game->moves.account);
 }

@@ -1,5 +1,6 @@
 #include "hints.h"
 
+#include "numbers/read.h"
 #include "runtime/excerpt.h"
 
 #include <ctype.h>

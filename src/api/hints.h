@@ -2,7 +2,7 @@
 #ifndef API_HINTS_H
 #define API_HINTS_H
 
-#include "api/call.h"
+#include "api/document.h"
 #include "quoted.h"
 
 /* What a message quotes whole. */

@@ -1,7 +1,6 @@
 #include "syntax.h"
 
 #include "hints.h"
-#include "numbers/read.h"
 
 #include <cJSON.h>
 #include <errno.h>
@@ -18,8 +17,7 @@ static cJSON *parse(const struct document *document, char *end, const char **sto
     return root;
 }
 
-/* cJSON stops inside a bad word, at the escape of a lone surrogate, and after a bad name's start.
- */
+/* cJSON stops inside a bad word, at a lone surrogate's escape, and a byte into a bad name. */
 static const char *token_start(const char *start, const char *stop)
 {
     const char *quote = memrchr(start, '"', (size_t)(stop - start));
@@ -57,6 +55,13 @@ bool syntax_check_so_far(struct document *document, struct problem *problem)
     return parsed || check_stop(document, stop, problem);
 }
 
+bool syntax_refuse(struct document *document, const struct text *text, bool after_comma,
+                   struct problem *problem)
+{
+    return syntax_check_so_far(document, problem) &&
+           hint_syntax(text, after_comma ? ',' : ' ', problem);
+}
+
 bool syntax_judge(struct document *document, const char *value, const struct text *next,
                   unsigned *options, struct problem *problem)
 {
@@ -68,7 +73,7 @@ bool syntax_judge(struct document *document, const char *value, const struct tex
     if (!root)
         return check_stop(document, stop, problem) && hint_syntax(next, ' ', problem);
     const bool valid =
-        schema_check(document->schema, root, &document->lifted, !next, options, problem);
+        schema_check(document->schema, root, &document->lifted, document->ended, options, problem);
     cJSON_Delete(root);
     return valid;
 }

@@ -12,15 +12,19 @@ static inline char ink_before(const char *start, const char *at)
 {
     while (at > start && at[-1] <= ' ')
         at--;
-    return at > start ? at[-1] : '\0';
+    return *(at > start ? at - 1 : "");
 }
 
 /* Fails if the rest has a fault other than being unfinished. */
 bool syntax_check_so_far(struct document *document, struct problem *problem);
 
+/* Refuses the token at text->at, unless the rest has an earlier fault. Returns false. */
+bool syntax_refuse(struct document *document, const struct text *text, bool after_comma,
+                   struct problem *problem);
+
 /*
  * Parses the rest, then `value`, then the brackets that it lacks, and checks that against the
- * schema. `next` is the text that follows, or NULL if the document has ended.
+ * schema. `next` is the text that follows.
  */
 bool syntax_judge(struct document *document, const char *value, const struct text *next,
                   unsigned *options, struct problem *problem);

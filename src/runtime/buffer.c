@@ -117,9 +117,10 @@ static void *enlarge(struct buffer *buffer, size_t capacity)
     void *data = slab ? slab : map(capacity);
     if (!data)
         return NULL;
-    if (buffer->data)
+    if (buffer->data) {
         memcpy(data, buffer->data, buffer->length);
-    release(buffer);
+        release(buffer);
+    }
     buffer->in_slab = slab;
     return data;
 }

@@ -25,8 +25,9 @@
 #define LEAST_RECEIVE_BYTES (128 * KIB)
 #define LEAST_SEND_BYTES (104 * KIB)
 #define LEAST_BUFFERS_BYTES (LEAST_RECEIVE_BYTES + LEAST_SEND_BYTES)
-#define AMPLE_BUFFERS_BYTES (624 * KIB) /* a receive buffer of what Linux usually allows at most   \
-                                         */
+#define AMPLE_BUFFERS_BYTES                                                                        \
+    (624 * KIB) /* a receive buffer of what Linux usually allows at most                           \
+                 */
 #define MOST_BUFFERS_BYTES (12 * MIB)
 
 enum { DESCRIPTORS_PER_THREAD = 5, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };

@@ -96,6 +96,7 @@ void door_notice(struct door *door, void *source)
 static struct guest *oldest(const struct door *door)
 {
     struct guest *silent = TAILQ_FIRST(&door->silent), *asking = TAILQ_FIRST(&door->asking);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that TAILQ_REMOVE updates the head
     return !asking || (silent && silent->since_ns < asking->since_ns) ? silent : asking;
 }
 

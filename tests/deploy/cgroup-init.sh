@@ -18,7 +18,10 @@ trial() {
     mkdir $group && echo "$1M" >$group/memory.max
     sh -c "echo \$\$ >$group/cgroup.procs && exec stonegame --port $port --drain-timeout 0" 2>/log &
     server=$!
-    for _ in $(seq 100); do is_healthy && break || sleep 0.1; done
+    for _ in $(seq 100); do
+        is_healthy && break
+        sleep 0.1
+    done
 
     crowd $port "${CROWD_SECONDS:-7}" "$2" "$3" &
     load=$!

@@ -14,6 +14,10 @@ skip() {
     exit 77
 }
 
+needs() {
+    for tool; do command -v "$tool" >/dev/null || skip "$tool is not installed"; done
+}
+
 equal() { [[ $1 == "$2" ]] || fail "got '${1:0:400}', wanted '$2'"; }
 contains() { [[ $1 == *"$2"* ]] || fail "no '$2' in '${1:0:600}'"; }
 lacks() { [[ $1 != *"$2"* ]] || fail "'$2' is in '${1:0:600}'"; }

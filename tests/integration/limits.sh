@@ -184,7 +184,7 @@ test_a_slow_reader_within_its_deadline_outlasts_the_idle_timeout() {
 }
 
 test_socket_buffers_are_capped() {
-    command -v ss >/dev/null || skip "ss is not installed"
+    needs ss
     start --drain-timeout 0 --max-memory 1024G --max-connections 1000000 # so each gets little
     local receive
     receive=$(sed -n '1s/.*"receive_buffer":\([0-9]*\).*/\1/p' "$scratch/log")

@@ -76,7 +76,7 @@ test_metrics() {
 }
 
 test_promtool_accepts_the_metrics() {
-    command -v promtool >/dev/null || skip "promtool is not installed"
+    needs promtool
     start
     bob_wins -d "$ROW"
     call /metrics

@@ -11,6 +11,7 @@ source tests/integration/harness.sh
 source tests/integration/api.sh
 source tests/integration/clients.sh
 source tests/integration/crowds.sh
+source tests/integration/docs.sh
 source tests/integration/limits.sh
 source tests/integration/logs.sh
 source tests/integration/operations.sh

@@ -8,7 +8,7 @@ import { startServer } from "../support/server.mjs";
 
 const spec = parse(readFileSync("openapi.yaml", "utf8"));
 const ajv = new Ajv({ strict: false, validateFormats: false });
-const server = await startServer("--max-body", "100K", "--drain-delay", "1");
+const server = await startServer("--drain-delay", "1");
 after(() => server.stop());
 
 // The spec leaves answers open to new members; here, an undocumented one is a fault.
@@ -30,7 +30,7 @@ async function call(path, wantedStatus, init = {}) {
   const promised = listed.$ref ? spec.components.responses[listed.$ref.split("/").at(-1)] : listed;
   for (const name in promised.headers) assert.ok(response.headers.has(name), name);
   const type = response.headers.get("Content-Type").split(";")[0];
-  const value = await (type.endsWith("json") ? response.json() : response.text());
+  const value = await (/[/+]json$/.test(type) ? response.json() : response.text());
   assertFits(promised.content[type].schema, value);
   return value;
 }
@@ -47,6 +47,16 @@ test("each example request gets its example answer", async () => {
   }
 });
 
+test("the example lines get their example answer, and each line fits a schema", async () => {
+  const { requestBody, responses } = spec.paths["/solve/lines"].post;
+  const example = ({ content }) => content["application/x-ndjson"].examples["one-bad"].value;
+  const text = await call("/solve/lines", 200, { body: example(requestBody) });
+  assert.equal(text, example(responses[200]));
+  const [answer, problem] = text.trim().split("\n");
+  assertFits(components.schemas.Answer, JSON.parse(answer));
+  assertFits(components.schemas.Problem, JSON.parse(problem));
+});
+
 test("each GET route answers as the spec says", async () => {
   for (const [path, { get }] of Object.entries(spec.paths)) if (get) await call(path, 200);
   assert.equal(spec.info.version, server.started.version);
@@ -60,7 +70,7 @@ test("each problem fits the schema, and its example is a real one", async () => 
     await call("/solve", 400, { body: "[1e99]" }),
     await call("/nowhere", 404),
     await call("/solve", 405),
-    await call("/solve/batch", 413, { body: JSON.stringify({ games: Array(10_001).fill([]) }) }),
+    await call("/solve/batch", 413, { body: JSON.stringify({ games: Array(1_000_001).fill([]) }) }),
     await call("/solve", 415, { body: "[]", headers: { "Content-Encoding": "gzip" } }),
   ];
   server.child.kill("SIGTERM");
