@@ -28,7 +28,7 @@ struct document {
     const struct schema *schema;
     struct buffer rest;
     size_t start_offset, end_offset; /* of the rest, in the body or line */
-    size_t gap;                      /* where in the rest the elements were; 0 until they come */
+    size_t lifted_at;                /* where in the rest the elements were; 0 until they come */
     struct lifted lifted;
 
     char first; /* byte of the value */
@@ -50,7 +50,7 @@ enum progress {
 /* Forgets the last value but keeps its memory. */
 static inline void document_reset(struct document *document)
 {
-    document->rest.length = document->gap = document->ink = document->depth = 0;
+    document->rest.length = document->lifted_at = document->ink = document->depth = 0;
     document->lifted = (struct lifted){0};
     document->doubtful = document->ended = false;
 }

@@ -13,6 +13,7 @@ struct request {
     const struct service *service;
     struct metrics *metrics; /* the worker's */
     struct MHD_Connection *connection;
+    bool spare; /* the connection has a place past the limit, for one quick answer */
 
     bool has_head; /* what follows is set only once this is */
     struct head head;
@@ -42,9 +43,8 @@ enum MHD_Result request_step(struct request *request, const char *target, const 
 /* Counts and logs the request, and frees all that it holds. */
 void request_end(struct request *request, bool answered, int64_t duration_ns);
 
-/* Whether the first bytes of a connection, which this may change, hold the whole head of a probe.
- */
-bool request_is_probe(char *text);
+/* Whether the first bytes of a connection hold the whole head of a probe. */
+bool request_is_probe(const char *text);
 
 /* Answers 503 without libmicrohttpd or memory. The caller then closes the socket. */
 void request_turn_away(int socket, struct metrics *metrics);

@@ -38,6 +38,5 @@ const char *route_path(const char *target);
 
 enum route route_find(const char *path);
 bool route_allows(enum route route, const char *method);
-bool route_is_probe(enum route route);
 
 #endif

@@ -110,7 +110,7 @@ static const char *take_word(const struct scan *scan, const char *at)
 static bool opens_array(const struct scan *scan, const char *at)
 {
     struct document *document = scan->document;
-    return *at == '[' && !document->gap &&
+    return *at == '[' && !document->lifted_at &&
            (document->first == '[' ||
             (document->first == '{' && document->depth == 1 && follows_name(scan, at) &&
              string_spells(scan->name, document->schema->members->name, document->lifted.name)));
@@ -125,7 +125,7 @@ static const char *take_opener(const struct scan *scan, const char *at)
         return NULL;
     }
     if (opens_array(scan, at))
-        document->gap = document->rest.length + (size_t)(at + 1 - scan->text->at);
+        document->lifted_at = document->rest.length + (size_t)(at + 1 - scan->text->at);
     else if (document->depth > 0 || document->first != '{')
         document->doubtful = true;
     document->closers[document->depth++] = *at == '[' ? ']' : '}';
@@ -175,8 +175,8 @@ enum progress document_read(struct document *document, struct text *text, struct
         document->start_offset = text_offset(text, at);
     }
     struct scan scan = {document, text, problem, NULL};
-    const size_t gap = document->gap;
-    while (!document->ended && document->gap == gap) {
+    const size_t lifted_at = document->lifted_at;
+    while (!document->ended && document->lifted_at == lifted_at) {
         const char *token = skip_json_space(at);
         if (ink > DOUBTFUL_INK)
             document->doubtful = true;
@@ -194,5 +194,5 @@ enum progress document_read(struct document *document, struct text *text, struct
     text->at = skip_json_space(at);
     if (document->ended)
         return PROGRESS_ENDED;
-    return document->gap == gap ? PROGRESS_HUNGRY : PROGRESS_ARRAY;
+    return document->lifted_at == lifted_at ? PROGRESS_HUNGRY : PROGRESS_ARRAY;
 }

@@ -39,8 +39,9 @@ static bool leave_row(struct game *game, struct text *text, struct problem *prob
 {
     struct document *document = &game->document;
     const char *after = text->at;
-    if (*after && strchr("\"[{tfn", *after))
-        return document->doubtful = true;
+    document->doubtful = *after && strchr("\"[{tfn", *after);
+    if (document->doubtful)
+        return true;
 
     int64_t stone;
     const enum stone_verdict verdict = stone_read(&after, &stone);

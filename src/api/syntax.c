@@ -40,9 +40,10 @@ static bool check_stop(const struct document *document, const char *stop, struct
         return refuse_for_memory(problem, document->rest.account);
     const char *start = document->rest.data, *token = token_start(start, stop);
     const size_t length = document->rest.length, position = (size_t)(token - start);
-    const struct text spot = {
-        token, start + length,
-        position < document->gap ? document->start_offset + length : document->end_offset, true};
+    const struct text spot = {token, start + length,
+                              position < document->lifted_at ? document->start_offset + length
+                                                             : document->end_offset,
+                              true};
     return position >= length || hint_syntax(&spot, ink_before(start, token), problem);
 }
 

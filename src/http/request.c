@@ -4,6 +4,7 @@
 #include "runtime/excerpt.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 /*
  * A refused body is read to its end and thrown away, since a client that is still sending sees a
@@ -94,13 +95,10 @@ static bool check_head(struct request *request, const char *path, const char *me
 /* An answer to the head alone closes the connection, so all others wait for the last step. */
 static bool must_answer_now(const struct request *request)
 {
-    const struct service *service = request->service;
     const struct head *head = &request->head;
-    if (route_is_probe(request->route) &&
-        service_connections(service) > service->settings->max_connections)
-        return true; /* it may be in a spare place, which the next probe needs */
-    return request->refused && (head->ambiguity || head->expects_continue ||
-                                !worth_discarding(request, head->declared_length));
+    return request->spare ||
+           (request->refused && (head->ambiguity || head->expects_continue ||
+                                 !worth_discarding(request, head->declared_length)));
 }
 
 static enum MHD_Result take_head(struct request *request, const char *path, const char *method,
@@ -173,14 +171,14 @@ void request_end(struct request *request, bool answered, int64_t duration_ns)
         log_access(request, answered, duration_ns);
 }
 
-bool request_is_probe(char *text)
+bool request_is_probe(const char *text)
 {
-    char *target = strchr(text, ' ');
-    if (!target || !(strstr(text, "\r\n\r\n") || strstr(text, "\n\n")))
+    char target[128];
+    if (sscanf(text, "%*s %127[^ ?]", target) != 1 ||
+        !(strstr(text, "\r\n\r\n") || strstr(text, "\n\n")))
         return false;
-    target++;
-    target[strcspn(target, " ?")] = '\0';
-    return route_is_probe(route_find(route_path(target)));
+    const enum route route = route_find(route_path(target));
+    return route == ROUTE_HEALTH || route == ROUTE_READY;
 }
 
 void request_turn_away(int socket, struct metrics *metrics)

@@ -106,8 +106,3 @@ bool route_allows(enum route route, const char *method)
     }
     return false;
 }
-
-bool route_is_probe(enum route route)
-{
-    return route == ROUTE_HEALTH || route == ROUTE_READY;
-}

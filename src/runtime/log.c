@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { PATIENCE_MS = 500 }; /* outlasts a busy reader, and leaves time to answer a probe */
+#define PATIENCE_NS (400 * MILLISECOND_NS) /* outlasts a busy reader, but not a probe */
 
 const char *log_quote(struct quoted *out, const char *text)
 {
@@ -24,8 +24,27 @@ const char *log_quote(struct quoted *out, const char *text)
     return out->json;
 }
 
-/* A pipe that polls as writable takes PIPE_BUF bytes at once, whether or not it would block. */
-static bool write_line(const char *level, const char *message, const char *members, int wait_ms)
+/*
+ * A pipe that polls as writable takes PIPE_BUF bytes at once, whether or not it would block.
+ * Waiting uses up patience, which comes back at half that rate, so a slow reader cannot stall the
+ * service.
+ */
+static bool can_write(bool patient)
+{
+    static int64_t spent_until_ns;
+    struct pollfd reader = {.fd = STDERR_FILENO, .events = POLLOUT};
+    const bool at_once = poll(&reader, 1, 0) > 0;
+    if (at_once || !patient)
+        return at_once;
+    const int64_t start_ns = clock_now_ns();
+    spent_until_ns = MAX(spent_until_ns, start_ns - 2 * PATIENCE_NS);
+    const int64_t patience_ns = MAX(start_ns - spent_until_ns, 0) / 2;
+    const bool ready = poll(&reader, 1, (int)(patience_ns / MILLISECOND_NS)) > 0;
+    spent_until_ns += 3 * (clock_now_ns() - start_ns);
+    return ready;
+}
+
+static bool write_line(const char *level, const char *message, const char *members, bool patient)
 {
     struct timespec now;
     struct tm utc;
@@ -35,9 +54,8 @@ static bool write_line(const char *level, const char *message, const char *membe
     snprintf(line, sizeof line, "{\"time\":\"%s.%03dZ\",\"level\":\"%s\",\"message\":\"%s\",%s}\n",
              date, (int)(now.tv_nsec / MILLISECOND_NS), level, message, members);
 
-    struct pollfd reader = {.fd = STDERR_FILENO, .events = POLLOUT};
     const char *at = line;
-    while (*at && poll(&reader, 1, wait_ms) > 0) {
+    while (*at && can_write(patient)) {
         const ssize_t written = write(STDERR_FILENO, at, strlen(at));
         if (written < 0 && errno != EAGAIN)
             break;
@@ -59,10 +77,10 @@ void log_event(const char *level, const char *message, const char *members, ...)
     pthread_mutex_lock(&lock);
     if (dropped) {
         snprintf(count, sizeof count, "\"lines\":%zu", dropped);
-        if (write_line("warn", "log lines dropped", count, 0))
+        if (write_line("warn", "log lines dropped", count, false))
             dropped = 0;
     }
-    if (dropped || !write_line(level, message, text, PATIENCE_MS))
+    if (dropped || !write_line(level, message, text, true))
         dropped++;
     pthread_mutex_unlock(&lock);
 }

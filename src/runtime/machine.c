@@ -12,7 +12,8 @@
 #define PROGRAM_BYTES (4 * MIB)
 #define THREAD_BYTES (512 * KIB) /* its stack, and cJSON's tree of one game */
 #define SOCKET_BYTES (4 * KIB)   /* the kernel's own records */
-#define WAITING_BYTES (SOCKET_BYTES + WAITING_BUFFER_BYTES)
+#define WAITING_BYTES (SOCKET_BYTES + WAITING_BUFFER_BYTES * 3 / 2) /* a last packet overflows it  \
+                                                                     */
 
 /* With libmicrohttpd's pool, our record, and the segment by which a send buffer may overflow. */
 #define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + (32 + 4 + 64) * KIB)
@@ -66,7 +67,8 @@ void machine_fit(struct machine machine, struct settings *settings)
     const size_t left = left_of(machine.memory_bytes, taken, machine.memory_bytes / 8);
     const size_t for_waiting = left / 8, for_serving = left - for_waiting;
 
-    /* More memory goes to wider buffers as well as to more connections, until they are ample. */
+    /* Narrow buffers cost CPU, so they widen with the memory: at 512 MiB, one holds 50,000 stones.
+     */
     const size_t wanted = MIN(MAX(left / 640, LEAST_BUFFERS_BYTES), AMPLE_BUFFERS_BYTES);
     const size_t fitting = for_serving / (CONNECTION_BYTES + wanted);
     if (!settings->max_connections)

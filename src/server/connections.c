@@ -29,7 +29,8 @@ struct connection {
     int socket;
     enum state state;
     int64_t since_ns;
-    int64_t deadline_ns; /* of the latest request */
+    int64_t
+        deadline_ns; /* of the latest request, until its answer is known to have arrived; or 0 */
     bool used_since_sweep;
     struct request request;
 };
@@ -61,12 +62,14 @@ static struct connection *track(struct connections *all, struct MHD_Connection *
         return NULL;
     }
     connection->socket = socket;
-    connection->deadline_ns = 0;
+    connection->request.spare = all->adopting_spare;
     connection->request.service = all->service;
     connection->request.metrics = &all->shard->metrics;
     connection->request.connection = handle;
     TAILQ_INSERT_TAIL(&all->list, connection, link);
     enter(all, connection, IDLE);
+    /* What looked like a probe but stalls must not keep its place from the next. */
+    connection->deadline_ns = all->adopting_spare ? connection->since_ns + LAST_CALL_NS : 0;
     return connection;
 }
 
@@ -115,8 +118,9 @@ static void *on_request_line(void *all, const char *target, struct MHD_Connectio
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     if (connection) {
         enter(all, connection, BUSY);
-        connection->deadline_ns =
-            connection->since_ns + connection->request.service->settings->request_timeout_ns;
+        if (!connection->request.spare)
+            connection->deadline_ns =
+                connection->since_ns + connection->request.service->settings->request_timeout_ns;
         request_begin(&connection->request);
     }
     return connection;
@@ -188,12 +192,15 @@ bool connections_open(struct connections *all, const struct service *service, st
     return all->daemon;
 }
 
-void connections_adopt(struct connections *all, int socket)
+void connections_adopt(struct connections *all, struct arrival arrival)
 {
     const struct sockaddr_in anyone = {.sin_family = AF_INET}; /* nothing here uses the address */
-    socket_widen(socket, all->service->settings);
-    if (!MHD_add_connection(all->daemon, socket, (const struct sockaddr *)&anyone, sizeof anyone))
+    socket_widen(arrival.socket, all->service->settings);
+    all->adopting_spare = arrival.spare;
+    if (!MHD_add_connection(all->daemon, arrival.socket, (const struct sockaddr *)&anyone,
+                            sizeof anyone))
         all->shard->connections--;
+    all->adopting_spare = false;
 }
 
 /*
@@ -223,8 +230,12 @@ static void sweep_busy(struct connection *connection, int64_t now_ns)
 static bool sweep_idle(struct connection *connection, bool wanted, int64_t now_ns)
 {
     const int64_t age_ns = now_ns - connection->since_ns;
+    const bool due = connection->deadline_ns && now_ns >= connection->deadline_ns;
+    if (due)
+        connection->deadline_ns = 0;
     char first;
     const bool closing =
+        (due && socket_is_delivering(connection->socket)) ||
         age_ns >= connection->request.service->settings->idle_timeout_ns ||
         (wanted && age_ns >= LAST_CALL_NS && recv(connection->socket, &first, 1, MSG_PEEK) <= 0);
     if (closing)
@@ -253,10 +264,10 @@ void connections_sweep(struct connections *all, int64_t now_ns)
     all->delivering = false;
     for (struct connection *next = TAILQ_FIRST(&all->list), *connection; (connection = next);) {
         next = TAILQ_NEXT(connection, link);
-        if (connection->state == BUSY)
-            sweep_busy(connection, now_ns);
-        else if (connection->state == DELIVERING)
+        if (connection->state == DELIVERING)
             sweep_delivering(all, connection, now_ns);
+        else if (connection->state == BUSY || connection->request.spare)
+            sweep_busy(connection, now_ns);
         else if (sweep_idle(connection, wanted > 0, now_ns) && wanted > 0)
             wanted--;
     }

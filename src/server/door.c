@@ -1,8 +1,8 @@
 #include "door.h"
 
-#include "connections.h"
 #include "http/request.h"
 #include "runtime/machine.h"
+#include "sockets.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -52,7 +52,7 @@ static int dismiss(struct door *door, struct guest *guest)
 static void turn_away(struct door *door, int socket)
 {
     static struct log_throttle throttle;
-    /* Reading what has arrived keeps the close from being a reset. */
+    /* Reading what has arrived keeps the close from being a reset, unless more comes. */
     char unread[WAITING_BUFFER_BYTES];
     if (recv(socket, unread, sizeof unread, 0) > 0) {
         request_turn_away(socket, &door->service->shards[0].metrics);
@@ -92,18 +92,20 @@ void door_notice(struct door *door, void *source)
     }
 }
 
-/* The guest that has waited longest, or NULL. */
-static struct guest *oldest(const struct door *door)
+/* The newest few that are silent may be probes whose bytes are on their way. */
+static struct guest *least_missed(struct door *door)
 {
-    struct guest *silent = TAILQ_FIRST(&door->silent), *asking = TAILQ_FIRST(&door->asking);
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that TAILQ_REMOVE updates the head
-    return !asking || (silent && silent->since_ns < asking->since_ns) ? silent : asking;
+    const size_t asking = door->service->waiting;
+    return asking == 0 || door->guest_count - asking > SPARE_CONNECTIONS
+               ? TAILQ_FIRST(&door->silent)
+               : TAILQ_LAST(&door->asking, guests);
 }
 
 static void seat(struct door *door, int socket)
 {
     if (door->guest_count == door->service->settings->max_waiting)
-        turn_away(door, dismiss(door, oldest(door)));
+        turn_away(door, dismiss(door, least_missed(door)));
+    socket_keep_narrow(socket);
     struct guest *guest = malloc(sizeof *guest);
     if (!guest || !watch(door, socket, guest)) {
         free(guest);
@@ -144,16 +146,18 @@ bool door_has_work(const struct door *door)
     return door->knocked || next_guest(door);
 }
 
-int door_step(struct door *door)
+struct arrival door_step(struct door *door)
 {
     struct guest *guest = next_guest(door);
-    if (guest)
-        return dismiss(door, guest);
-    const int socket = door->knocked ? accept_one(door) : -1;
+    if (guest) {
+        const bool probe = guest->state == PROBE;
+        return (struct arrival){dismiss(door, guest), probe};
+    }
+    const int socket = door->knocked ? accept_one(door) : NO_SOCKET;
     if (socket < 0 || (TAILQ_EMPTY(&door->asking) && has_place(door->service, false)))
-        return socket;
+        return (struct arrival){socket, false};
     seat(door, socket);
-    return -1;
+    return (struct arrival){NO_SOCKET, false};
 }
 
 static void expire(struct door *door, struct guests *list, int64_t before_ns)

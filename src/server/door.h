@@ -6,9 +6,7 @@
 #ifndef SERVER_DOOR_H
 #define SERVER_DOOR_H
 
-#include "http/service.h"
-
-#include <sys/queue.h>
+#include "connections.h"
 
 TAILQ_HEAD(guests, guest);
 
@@ -29,8 +27,8 @@ void door_notice(struct door *door, void *source);
 
 bool door_has_work(const struct door *door);
 
-/* Does some. Returns a socket to serve, which the caller must count in a shard; or -1. */
-int door_step(struct door *door);
+/* Does some. If that gives a socket to serve, the caller must count it in a shard. */
+struct arrival door_step(struct door *door);
 
 /* Turns away those past their deadline, and closes the port once the service is stopping. */
 void door_sweep(struct door *door, int64_t now_ns);

@@ -17,16 +17,19 @@ static void set_option(int socket, int level, int name, int value)
     setsockopt(socket, level, name, &value, sizeof value);
 }
 
+/* The kernel doubles each size that it is given, and locks it. */
+void socket_keep_narrow(int socket)
+{
+    set_option(socket, SOL_SOCKET, SO_RCVBUF, WAITING_BUFFER_BYTES / 2);
+}
+
 static bool start_listening(int socket, const struct addrinfo *address)
 {
     set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1);
     if (address->ai_family == AF_INET6)
         set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
-    /*
-     * Connections inherit a small buffer, so that thousands can wait. The kernel doubles each size
-     * that it is given. While the size is locked, it would also settle for windows under 64 KiB.
-     */
-    set_option(socket, SOL_SOCKET, SO_RCVBUF, WAITING_BUFFER_BYTES / 2);
+    /* Connections inherit this. Left locked, it would rule out windows over 64 KiB for good. */
+    socket_keep_narrow(socket);
     set_option(socket, SOL_SOCKET, SO_BUF_LOCK, 0);
     return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
            listen(socket, SOMAXCONN) == 0;

@@ -10,7 +10,10 @@ int socket_listen(const char *host, size_t *port);
 /* Reaches a server that listens on `host`. Each later call on it waits two seconds at most. */
 int socket_connect(const char *host, size_t port);
 
-/* Trades the small buffers that a connection is born with for those that it is served with. */
+/* Keeps the kernel from enlarging the small buffer that a connection is born with. */
+void socket_keep_narrow(int socket);
+
+/* Gives it the buffers that it is served with. */
 void socket_widen(int socket, const struct settings *settings);
 
 /* Whether the kernel holds bytes that a live peer has yet to acknowledge. */

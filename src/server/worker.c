@@ -13,27 +13,24 @@
 #define SWEEP_NS (250 * MILLISECOND_NS)
 #define HURRIED_SWEEP_NS (10 * MILLISECOND_NS) /* while places are wanted, or about to be free */
 
-enum {
-    AT_ONCE = 256, /* events or new sockets in one turn, so that no flood starves the rest */
-    WAKE_UP = -1,  /* in the inbox, in place of a socket */
-};
+enum { AT_ONCE = 256 }; /* events or new sockets in one turn, so that no flood starves the rest */
 
-static bool post(const struct worker *worker, int socket)
+static bool post(const struct worker *worker, struct arrival arrival)
 {
-    return write(worker->inbox[1], &socket, sizeof socket) > 0;
+    return write(worker->inbox[1], &arrival, sizeof arrival) > 0;
 }
 
 static void read_inbox(struct worker *worker)
 {
-    int sockets[AT_ONCE];
-    const ssize_t bytes = read(worker->inbox[0], sockets, sizeof sockets);
-    for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *sockets; i++)
-        if (sockets[i] != WAKE_UP)
-            connections_adopt(&worker->connections, sockets[i]);
+    struct arrival arrivals[AT_ONCE];
+    const ssize_t bytes = read(worker->inbox[0], arrivals, sizeof arrivals);
+    for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *arrivals; i++)
+        if (arrivals[i].socket != NO_SOCKET)
+            connections_adopt(&worker->connections, arrivals[i]);
 }
 
 /* Left to libmicrohttpd, a proxy's few long-lived connections would pile up on one core. */
-static void hand_to_least_loaded(struct worker *workers, int socket)
+static void hand_to_least_loaded(struct worker *workers, struct arrival arrival)
 {
     const struct service *service = workers->connections.service;
     size_t best = 0;
@@ -42,10 +39,10 @@ static void hand_to_least_loaded(struct worker *workers, int socket)
             best = i;
     service->shards[best].connections++;
     if (best == 0) {
-        connections_adopt(&workers->connections, socket);
-    } else if (!post(&workers[best], socket)) {
+        connections_adopt(&workers->connections, arrival);
+    } else if (!post(&workers[best], arrival)) {
         service->shards[best].connections--;
-        close(socket);
+        close(arrival.socket);
     }
 }
 
@@ -70,9 +67,9 @@ static void wait_for_events(struct worker *worker, int64_t most_ns)
 static void admit(struct worker *first)
 {
     for (int i = 0; i < AT_ONCE && door_has_work(first->door); i++) {
-        const int socket = door_step(first->door);
-        if (socket >= 0)
-            hand_to_least_loaded(first, socket);
+        const struct arrival arrival = door_step(first->door);
+        if (arrival.socket != NO_SOCKET)
+            hand_to_least_loaded(first, arrival);
     }
 }
 
@@ -142,7 +139,7 @@ void workers_join(struct worker *workers)
 {
     const size_t count = workers->connections.service->settings->threads;
     for (size_t i = 0; i < count; i++)
-        post(&workers[i], WAKE_UP);
+        post(&workers[i], (struct arrival){NO_SOCKET, false}); /* wakes it */
     for (size_t i = 0; i < count; i++)
         pthread_join(workers[i].thread, NULL);
 }

@@ -12,7 +12,7 @@ struct worker {
     struct door *door; /* NULL but for the first worker of the array */
     pthread_t thread;
     int epoll;
-    int inbox[2]; /* a pipe of sockets to serve */
+    int inbox[2]; /* a pipe of arrivals */
 };
 
 /* Starts a thread for each of the service's shards. After a failure, the process must exit. */

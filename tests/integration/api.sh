@@ -79,6 +79,7 @@ test_content_encoding() {
     start
     refused 415 unsupported_encoding /solve -H 'Content-Encoding: gzip' -d "$ROW"
     contains "$body" '\"gzip\" is not supported; drop the header'
+    equal "$(header Accept-Encoding)" identity
     bob_wins -H 'Content-Encoding: identity' -d "$ROW"
     bob_wins -H 'Content-Encoding: Identity ' -d "$ROW"
 }

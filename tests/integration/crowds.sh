@@ -27,6 +27,35 @@ test_probes_cannot_keep_the_spare_places() {
     equal "$status" 200
 }
 
+test_what_only_looks_like_a_probe_loses_its_spare_place() {
+    start --max-connections 1 --drain-timeout 0
+    crowd 1 "$(post_head 99)["
+    crowd 8 '\r\n\r\nGET /healthz HTTP/1.1\r\n'
+    probes_pass
+}
+
+test_a_waiting_connection_keeps_its_small_buffer_and_then_gets_a_wide_one() {
+    needs ss python3
+    start --max-connections 1
+    crowd 1 "$(post_head 3)[1"
+    local first=$socket
+    zeros 500000
+    connect
+    send "$(post_head $((32000 + $(wc -c <"$scratch/row"))))"
+    eventually logged 'new connections wait'
+    # Many tiny packets are what makes the kernel want to enlarge a buffer.
+    python3 -c 'import socket, time
+drip = socket.socket(fileno=0)
+drip.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+for _ in range(800): drip.send(b" " * 40); time.sleep(0.001)' <&"$socket"
+    contains "$(ss -Htm "sport = :$port")" ',rb8192,'
+    [[ $(ss -Hti "sport = :$port") =~ wscale:[0-9]+,[1-9] ]]
+    socket=$first send ']'
+    cat "$scratch/row" >&"$socket"
+    receive
+    equal "$status" 200
+}
+
 test_a_newcomer_replaces_only_the_longest_idle_connection() {
     start --threads 1 --max-connections 3
     crowd 3
@@ -37,6 +66,21 @@ test_a_newcomer_replaces_only_the_longest_idle_connection() {
     socket=$first is_closed
     socket=$last
     send "$(post_head ${#ROW})$ROW"
+    receive_bob
+}
+
+test_a_connection_has_time_to_send_its_request_while_another_waits() {
+    start --max-connections 1
+    crowd 1 "$(post_head 99)["
+    local stalled=$socket
+    crowd 1 'POST /solve'
+    local slow=$socket
+    crowd 1 "$(post_head ${#ROW})$ROW"
+    eventually logged 'new connections wait'
+    socket=$stalled hang_up
+    sleep 0.1
+    socket=$slow
+    send " HTTP/1.1\r\nHost: test\r\nContent-Length: ${#ROW}\r\n\r\n$ROW"
     receive_bob
 }
 
@@ -71,17 +115,21 @@ receive_overloaded() {
     [[ $(header X-Request-ID) ]]
 }
 
-test_when_no_more_can_wait_the_oldest_hears_503_and_probes_still_pass() {
-    ulimit -Sn 100
+test_when_no_more_can_wait_the_newest_hears_503_and_probes_still_pass() {
     prlimit --nofile=40 "$STONEGAME" --port 0 --threads 1 --max-connections 1 --drain-timeout 0 \
         2>"$scratch/log" &
     pid=$!
     trap stop EXIT
     listening
+    crowd 2 "$(post_head 99)["
+    local asking=$socket
+    crowd 40
+    socket=${sockets[0]} is_closed
     crowd 40 "$(post_head 99)["
     probes_pass
-    socket=${sockets[1]} receive_overloaded
+    socket=${sockets[38]} receive_overloaded
     logged '"request shed"'
+    if read -r -t 0.1 -u "$asking"; then fail "the first to wait was turned away"; fi
 }
 
 test_waiting_has_a_deadline() {

@@ -149,6 +149,12 @@ test_an_idle_client_is_dropped() {
     is_closed
 }
 
+test_a_silent_upload_is_dropped_before_its_deadline() {
+    start --idle-timeout 0.3
+    crowd 1 "$(post_head 99)["
+    is_closed
+}
+
 test_a_client_that_stops_reading_is_dropped() {
     start --request-timeout 2
     zeros 2000000 '"includeDp":true,'
@@ -173,6 +179,14 @@ test_a_closed_socket_is_counted_until_its_deadline_frees_it() {
     metric_is http_open_connections 2
     eventually nothing_is_unsent
     eventually metric_is http_open_connections 1
+}
+
+test_an_unread_answer_is_freed_at_its_deadline_on_a_connection_that_stays_open() {
+    start --request-timeout 0.5
+    zeros 70000 '"includeDp":true,'
+    upload
+    eventually metric_is 'http_requests_total{route="/solve",status="200"}' 1
+    eventually nothing_is_unsent
 }
 
 test_a_slow_reader_within_its_deadline_outlasts_the_idle_timeout() {

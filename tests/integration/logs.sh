@@ -8,7 +8,7 @@ test_the_access_log() {
     call / --request-target $'/"\\\xff' -H 'X-Request-ID: second' \
         -H "traceparent: 00-$trace-0000000000000000-01"
     call / --request-target "/$(printf '"%.0s' {1..999})"
-    call /healthz --head -H 'X-Request-ID: third'
+    call /healthz --head -H 'X-Request-ID: third' -H "traceparent: ff-$trace-00f067aa0ba902b7-01"
     stop
     local log
     log=$(<"$scratch/log")
@@ -17,7 +17,7 @@ test_the_access_log() {
     contains "$log" '"path":"/\"\\...","status":404,"code":"not_found",'
     contains "$log" '"request_id":"second","trace_id":""}'
     contains "$log" "\"path\":\"/$(printf '\\"%.0s' {1..199})...\",\"status\":404,"
-    contains "$log" '"bytes_out":0,"request_id":"third"'
+    contains "$log" '"bytes_out":0,"request_id":"third","trace_id":""'
     lacks "$log" 8675309
     equal "$(grep -cE '^\{"time":"[0-9-]{10}T[0-9:]{8}\.[0-9]{3}Z","level":"info","message":"request",.*,"duration_us":[0-9]+,"bytes_in":9,"bytes_out":80,' <<<"$log")" 1
 }
@@ -80,4 +80,12 @@ test_a_log_reader_that_is_only_slow_loses_nothing() {
     stop
     wait $reader
     equal "$(grep -c '"request"' "$scratch/log")" 600
+}
+
+test_a_log_reader_that_cannot_keep_up_does_not_set_the_pace() {
+    start_on_a_pipe blocking
+    while [[ $(head -c 4096 <&"$pipe") ]]; do sleep 0.3; done &
+    SECONDS=0
+    serves_600
+    ((SECONDS < 3))
 }

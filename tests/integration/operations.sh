@@ -67,12 +67,18 @@ test_metrics() {
     call /metrics
     for line in 'http_requests_total{route="/solve",status="200"} 1' 'games_solved_total 3' \
         'stones_solved_total 7' 'http_request_duration_seconds_bucket{route="/solve",le="+Inf"} 1' \
+        'http_request_duration_seconds_bucket{route="/solve",le="10"} 1' \
         'http_request_duration_seconds_count{route="/solve/batch"} 2' \
         'http_requests_total{route="/solve/batch",status="400"} 1'; do
         contains "$body" "stonegame_$line"$'\n'
     done
     contains "$body" 'kernel="portable"} 1'
     lacks "$body" made-up
+
+    connect
+    send "$(post_head 3)[1" && sleep 0.11 && send ']'
+    eventually metric_is 'http_request_duration_seconds_bucket{route="/solve",le="10"}' 2
+    (($(metric 'http_request_duration_seconds_bucket{route="/solve",le="0.1"}') < 2))
 }
 
 test_promtool_accepts_the_metrics() {

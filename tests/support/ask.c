@@ -34,8 +34,9 @@ static char *read_answer(struct answer *answer, size_t piece)
     char *text = calloc(length + 1, 1);
     assert(text);
     for (size_t at = 0, got; at < length; at += got) {
-        got = answer_read(answer, text + at, MIN(MAX(piece, NUMBER_ROOM), length - at));
-        assert(got > 0);
+        const size_t room = MIN(MAX(piece, NUMBER_ROOM), length - at);
+        got = answer_read(answer, text + at, room);
+        assert(got > 0 && got <= room);
     }
     char beyond;
     const size_t extra = answer_read(answer, &beyond, 1);
@@ -54,6 +55,8 @@ char *ask(struct question question)
               question.format ? question.format : FORMAT_GAME);
 
     const bool answered = feed(&call, question, &problem) && call_finish(&call, &problem);
+    /* A slow reader holds no more than its answer. */
+    assert(!answered || call.answer.gaps.length || account.held == call.answer.text.capacity);
     char *text = answered ? read_answer(&call.answer, question.piece) : NULL;
     call_free(&call);
     if (!answered) {

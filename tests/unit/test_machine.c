@@ -6,7 +6,7 @@
 static const struct {
     size_t memory_mib, max_memory_mib, max_connections, max_waiting;
 } containers[] = {
-    {128, 64, 125, 587}, {256, 128, 272, 1227}, {512, 256, 403, 2507}, {8192, 512, 4096, 81526}};
+    {128, 64, 125, 441}, {256, 128, 272, 921}, {512, 256, 403, 1881}, {8192, 512, 4096, 61145}};
 
 START_TEST(the_defaults_follow_the_memory_limit)
 {
@@ -31,7 +31,7 @@ START_TEST(all_that_callers_can_cause_fits_any_machine)
         const size_t served = settings.max_connections + SPARE_CONNECTIONS;
         const size_t each = settings.receive_buffer_bytes + settings.send_buffer_bytes + 136 * KIB;
         ck_assert_uint_le(settings.max_memory_bytes / 16 * 17 + served * each +
-                              settings.max_waiting * 12 * KIB + 4 * MIB,
+                              settings.max_waiting * 16 * KIB + 4 * MIB,
                           machine.memory_bytes);
         ck_assert_uint_lt(served + settings.max_waiting + 4 * machine.cpus, machine.descriptors);
         ck_assert(settings.max_connections > 0 && settings.max_waiting > 0);

@@ -2,6 +2,8 @@
 #include "runtime/buffer.h"
 #include "unit.h"
 
+#include <cJSON.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -61,6 +63,25 @@ START_TEST(whichever_allocation_fails_the_answer_is_503)
     }
     ck_assert_int_gt(failures, 10);
     free(body);
+}
+END_TEST
+
+static void *failing_malloc(size_t size)
+{
+    if (until_failure-- != 0)
+        return malloc(size);
+    errno = ENOMEM;
+    return NULL;
+}
+
+START_TEST(
+    an_allocation_that_fails_in_cjson_is_no_bad_syntax) /* _i: the root, a member, its name */
+{
+    cJSON_InitHooks(&(cJSON_Hooks){failing_malloc, free});
+    until_failure = 3 + _i; /* after the text's, the rest's and the stones' */
+    char *answer = ask((struct question){.body = "{\"stoneValue\":[1]}"});
+    ck_assert_msg(strstr(answer, "\"overloaded\""), "%s", answer);
+    free(answer);
 }
 END_TEST
 
@@ -146,6 +167,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, whichever_allocation_fails_the_answer_is_503);
+    tcase_add_loop_test(tests, an_allocation_that_fails_in_cjson_is_no_bad_syntax, 0, 3);
     tcase_add_test(tests, what_can_never_fit_is_413_and_what_must_wait_is_503);
     tcase_add_test(tests, a_request_is_refused_only_when_the_budget_is_full);
     tcase_add_loop_test(tests, a_game_of_400_stones_is_served_when_the_budget_is_full, 0, 3);
