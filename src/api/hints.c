@@ -110,8 +110,8 @@ static const char *const advice[][SIGN_COUNT] = {
                           "One game goes to /solve, and a game on each line to /solve/lines",
                       [SIGN_MORE_TEXT] = "A file with a game on each line goes to /solve/lines"},
     [FORMAT_LINES] = {[SIGN_SHAPE] = "A list of games goes to /solve/batch",
-                      [SIGN_MORE_TEXT] = "A line holds one game; curl -d removes line breaks, so "
-                                         "use --data-binary",
+                      [SIGN_MORE_TEXT] = "A line holds one game and ends in LF or CRLF; curl -d "
+                                         "removes line breaks, so use --data-binary",
                       [SIGN_CUT_SHORT] = "A line break ends a game; indented JSON goes to /solve "
                                          "or /solve/batch"},
 };

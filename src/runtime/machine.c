@@ -12,8 +12,9 @@
 #define PROGRAM_BYTES (4 * MIB)
 #define THREAD_BYTES (512 * KIB) /* its stack, and cJSON's tree of one game */
 #define SOCKET_BYTES (4 * KIB)   /* the kernel's own records */
-#define WAITING_BYTES (SOCKET_BYTES + WAITING_BUFFER_BYTES * 3 / 2) /* a last packet overflows it  \
-                                                                     */
+#define WAITING_BYTES                                                                              \
+    (SOCKET_BYTES + WAITING_BUFFER_BYTES * 3 / 2) /* a last packet overflows it                    \
+                                                   */
 
 /* With libmicrohttpd's pool, our record, and the segment by which a send buffer may overflow. */
 #define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + (32 + 4 + 64) * KIB)

@@ -29,8 +29,7 @@ struct connection {
     int socket;
     enum state state;
     int64_t since_ns;
-    int64_t
-        deadline_ns; /* of the latest request, until its answer is known to have arrived; or 0 */
+    int64_t deadline_ns; /* of the latest request; 0 once that has been checked */
     bool used_since_sweep;
     struct request request;
 };

@@ -1,12 +1,10 @@
-// Usage: bench.mjs BUILD_FOLDER [PATTERN]. Prints Markdown, and writes BUILD_FOLDER/performance.svg.
-import { writeFileSync } from "node:fs";
+// Usage: bench.mjs BUILD_FOLDER [PATTERN]. Prints Markdown.
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { idleCrowd } from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
 import { program, startCommand } from "../support/server.mjs";
 import { cases, idleCase, threadsCase } from "./cases.mjs";
-import { drawChart } from "./chart.mjs";
 import { measure } from "./measure.mjs";
 
 const [build, pattern = ""] = process.argv.slice(2);
@@ -50,7 +48,7 @@ async function compare(test) {
     `${ratio.toFixed(2)}×`,
     test.bar ? `${test.bar}×${missed ? " **missed**" : ""}` : "",
   );
-  return { ...test, peer, ratio, missed, cpu: ours.cpu };
+  return { ...test, missed, cpu: ours.cpu };
 }
 
 async function compareThreads() {
@@ -100,5 +98,4 @@ const names = { sink: "libmicrohttpd", cjson: "cJSON", node: "Node" };
 const used = Object.entries(versions).map(([name, version]) => `${names[name] ?? name} ${version}`);
 console.log(`- ${cpus()[0].model}, ${cpus().length} cores; ${used.join(", ")}; seed ${seed}.`);
 
-if (results.length) writeFileSync(`${build}/performance.svg`, drawChart(results));
 if (share > 0.1 || results.some((result) => result.missed)) process.exitCode = 1;

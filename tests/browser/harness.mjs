@@ -3,10 +3,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { after, test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { startServer } from "../support/server.mjs";
+
+if (process.env.SCREENSHOTS) mkdirSync(process.env.SCREENSHOTS, { recursive: true });
 
 const installed = (name) => execFileSync("which", [name]).toString().trim();
 const launchers = {

@@ -55,12 +55,17 @@ test_a_game_whose_answer_does_not_fit_is_not_counted_as_solved() {
     metric_is games_solved_total 0
 }
 
-test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
-    start --max-memory 16M
-    zeros 1200000
+# Sends all but the end of $scratch/row.
+stall_upload() {
     connect
     send "$(post_head 9999999)"
     head -c -4 "$scratch/row" >&"$socket"
+}
+
+test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
+    start --max-memory 16M
+    zeros 1200000
+    stall_upload
     eventually metric_exceeds memory_budget_used_bytes 9000000
     refused 503 overloaded /solve --data-binary "@$scratch/row"
     equal "$(header Retry-After)" 1
@@ -80,9 +85,7 @@ test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
 test_a_request_is_served_whenever_the_budget_has_room_for_it() {
     start --max-memory 64M
     zeros 4200000
-    connect
-    send "$(post_head 9999999)"
-    head -c -4 "$scratch/row" >&"$socket"
+    stall_upload
     eventually metric_exceeds memory_budget_used_bytes 33600000
     for stones in 50000 130000 2000000; do
         zeros $stones '"includeDp":true,"includeMoves":true,"includeOpenings":true,'

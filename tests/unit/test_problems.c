@@ -237,16 +237,24 @@ static const struct {
      {"invalid_stone", "/games/1/0", "null"}},
 };
 
-START_TEST(a_long_bad_body_is_refused_in_little_memory)
+static char *repeat_between(const char *before, const char *repeated, size_t times,
+                            const char *after)
 {
     char *body;
     size_t length;
     FILE *out = open_memstream(&body, &length);
-    fputs(long_bodies[_i].before, out);
-    for (size_t i = 0; i < long_bodies[_i].times; i++)
-        fputs(long_bodies[_i].repeated, out);
-    fputs(long_bodies[_i].after, out);
+    fputs(before, out);
+    for (size_t i = 0; i < times; i++)
+        fputs(repeated, out);
+    fputs(after, out);
     fclose(out);
+    return body;
+}
+
+START_TEST(a_long_bad_body_is_refused_in_little_memory)
+{
+    char *body = repeat_between(long_bodies[_i].before, long_bodies[_i].repeated,
+                                long_bodies[_i].times, long_bodies[_i].after);
     budget_set_limit(long_bodies[_i].format == FORMAT_BATCH ? 80 * MIB : 4 * MIB);
     assert_refused((struct question){body, .format = long_bodies[_i].format},
                    long_bodies[_i].fault);
@@ -272,18 +280,13 @@ static const struct bad_body shapes[] = {
 START_TEST(the_fault_does_not_depend_on_the_length_of_a_row)
 {
     const char *shape = shapes[_i].body, *place = strstr(shape, "%s");
-    for (int stones = 0; stones < 100000; stones = 3 * stones + 1) {
-        char *body;
-        size_t length;
-        FILE *out = open_memstream(&body, &length);
-        fwrite(shape, 1, (size_t)(place - shape), out);
-        for (int i = 0; i < stones; i++)
-            fputs(",1", out);
-        fputs(place + 2, out);
-        fclose(out);
+    char *before = strndup(shape, (size_t)(place - shape));
+    for (size_t stones = 0; stones < 100000; stones = 3 * stones + 1) {
+        char *body = repeat_between(before, ",1", stones, place + 2);
         assert_refused((struct question){.body = body}, shapes[_i].fault);
         free(body);
     }
+    free(before);
 }
 END_TEST
 
