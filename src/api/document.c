@@ -7,7 +7,7 @@
 /* Several times what a valid game needs. Past twice this much, cJSON is shown no more. */
 #define DOUBTFUL_INK (4 * KIB)
 
-/* One call of document_read. A name and its value are never in two, since no comma parts them. */
+/* One call of document_read. A name and its array are never in two, since no comma parts them. */
 struct scan {
     struct document *document;
     struct text *text; /* all before its `at` is in the rest */
@@ -61,11 +61,6 @@ static const char *refuse_excess(const struct scan *scan, const char *at, const 
     return NULL;
 }
 
-static bool follows_name(const struct scan *scan, const char *at)
-{
-    return scan->name && ink_before(scan->name, at) == ':';
-}
-
 /* Takes nothing if the string goes on in the next text. */
 static const char *take_string(struct scan *scan, const char *at)
 {
@@ -77,10 +72,14 @@ static const char *take_string(struct scan *scan, const char *at)
     }
     if (string.verdict == STRING_UNFINISHED && !scan->text->last)
         return at;
-    const bool in_object = document->depth && document->closers[document->depth - 1] == '}';
-    if (string.verdict == STRING_UNFIT && (!in_object || follows_name(scan, at)))
+    if (!keep(scan, at))
+        return NULL;
+    const char *rest = document->rest.data;
+    const bool is_name = document->depth && document->closers[document->depth - 1] == '}' &&
+                         ink_before(rest, rest + document->rest.length) != ':';
+    if (string.verdict == STRING_UNFIT && !is_name)
         return refuse_excess(scan, at, "\"\"");
-    if (keep(scan, at) && syntax_check_so_far(scan->document, scan->problem))
+    if (syntax_check_so_far(scan->document, scan->problem))
         hint_string(scan->text, string, scan->problem);
     return NULL;
 }
@@ -112,7 +111,8 @@ static bool opens_array(const struct scan *scan, const char *at)
     struct document *document = scan->document;
     return *at == '[' && !document->lifted_at &&
            (document->first == '[' ||
-            (document->first == '{' && document->depth == 1 && follows_name(scan, at) &&
+            (document->first == '{' && document->depth == 1 && scan->name &&
+             ink_before(scan->name, at) == ':' &&
              string_spells(scan->name, document->schema->members->name, document->lifted.name)));
 }
 

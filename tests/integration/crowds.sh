@@ -56,6 +56,19 @@ for _ in range(800): drip.send(b" " * 40); time.sleep(0.001)' <&"$socket"
     equal "$status" 200
 }
 
+test_a_connection_can_send_little_before_it_is_accepted() {
+    needs ss
+    start
+    kill -STOP "$pid"
+    crowd 1 "$(post_head 99999)$(printf '%30000s' '')"
+    sleep 0.1
+    local queued
+    queued=$(ss -Ht "sport = :$port" | awk '{ print $2 }')
+    hang_up
+    kill -CONT "$pid"
+    ((queued > 0 && queued <= 8192))
+}
+
 test_a_newcomer_replaces_only_the_longest_idle_connection() {
     start --threads 1 --max-connections 3
     crowd 3

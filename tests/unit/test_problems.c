@@ -38,6 +38,7 @@ static const struct bad_body bad_games[] = {
     {"]", {"malformed_json", "0", "] is out of place"}},
     {"{1,2,3}", {"malformed_json", "1", "square brackets"}},
     {"{\"stoneValue\"=[1]}", {"malformed_json", "13", "a colon"}},
+    {"{\"stoneValue\":\"1,\\u0000\"}", {"invalid_request", "/stoneValue", "a string"}},
     {"[1,\"\\u0000\"]", {"invalid_stone", "/1", "a string"}},
     {"[5,01]", {"malformed_json", "3", "leading zero"}},
     {"[1,000]", {"malformed_json", "3", "digit grouping"}},
