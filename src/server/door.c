@@ -96,6 +96,7 @@ void door_notice(struct door *door, void *source)
 static struct guest *least_missed(struct door *door)
 {
     const size_t asking = door->service->waiting;
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that TAILQ_REMOVE updates the head
     return asking == 0 || door->guest_count - asking > SPARE_CONNECTIONS
                ? TAILQ_FIRST(&door->silent)
                : TAILQ_LAST(&door->asking, guests);
