@@ -23,11 +23,13 @@ trap '"${compose[@]}" down; jobs -pr | xargs -r kill; rm -rf "$scratch"' EXIT
 for replica in a b; do "$engine" tag "$image" "$image-replica-$replica"; done
 "${compose[@]}" up -d --no-build --pull never
 
-has_solved() {
+# has_metric REPLICA PATTERN
+has_metric() {
     "$engine" exec "$image-proxy-1" bash -c \
         "exec 3<>/dev/tcp/$1/8080 && printf 'GET /metrics HTTP/1.0\r\n\r\n' >&3 && cat <&3" |
-        grep '^stonegame_games_solved_total [1-9]'
+        grep "^stonegame_$2"
 }
+has_solved() { has_metric "$1" 'games_solved_total [1-9]'; }
 times_logged() { "$engine" logs "$image-$1-1" 2>&1 | grep -c "$2" || true; }
 
 check "the proxy serves" within_a_minute get "$url/solve" -d '[1]'
@@ -45,6 +47,10 @@ check "no request failed" wait "$load"
 
 "${compose[@]}" stop replica-b
 downs=$(times_logged proxy 'replicas/a is DOWN')
-check "one replica answers 1,850 uploads at once" node tests/deploy/load.mjs crowd "$url" 4
-check "the proxy queued them" test "$(times_logged replica-a 'new connections wait')" = 0
-check "and never marked the replica down" test "$(times_logged proxy 'replicas/a is DOWN')" = "$downs"
+node tests/deploy/load.mjs crowd "$url" 7 &
+load=$!
+sleep 2
+check "the proxy lets 350 of 1,850 uploads in, and queues the rest" \
+    within_a_minute has_metric replica-a 'http_requests_in_flight 351$'
+check "one replica answers them all" wait "$load"
+check "and is never marked down" test "$(times_logged proxy 'replicas/a is DOWN')" = "$downs"
