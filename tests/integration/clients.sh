@@ -58,7 +58,7 @@ test_128_requests_in_the_same_instant() {
     crowd 128
     eventually metric_is http_open_connections 129
     sleep 0.1
-    kill -STOP "$pid"
+    freeze
     local request
     request=$(post_head ${#ROW})$ROW
     for socket in "${sockets[@]}"; do send "$request"; done
@@ -69,7 +69,7 @@ test_128_requests_in_the_same_instant() {
 test_bursts_of_connections_are_spread_over_the_workers() {
     start --threads 4
     for burst in {1..20}; do
-        kill -STOP "$pid"
+        freeze
         for _ in {1..32}; do connect; done
         kill -CONT "$pid"
         eventually each_epoll_watches $((8 * burst))

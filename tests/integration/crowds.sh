@@ -59,7 +59,7 @@ for _ in range(800): drip.send(b" " * 40); time.sleep(0.001)' <&"$socket"
 test_a_connection_can_send_little_before_it_is_accepted() {
     needs ss
     start
-    kill -STOP "$pid"
+    freeze
     crowd 1 "$(post_head 99999)$(printf '%30000s' '')"
     sleep 0.1
     local queued
@@ -115,7 +115,7 @@ test_a_connection_in_use_is_told_to_close_while_another_waits() {
 
 test_a_burst_past_the_connection_limit_loses_none() {
     start --threads 1 --max-connections 4
-    kill -STOP "$pid"
+    freeze
     crowd 60 "$(post_head ${#ROW})$ROW"
     kill -CONT "$pid"
     for socket in "${sockets[@]}"; do receive_bob; done
@@ -146,9 +146,17 @@ test_when_no_more_can_wait_the_newest_hears_503_and_probes_still_pass() {
 }
 
 test_waiting_has_a_deadline() {
-    start --max-connections 1 --request-timeout 0.4 --idle-timeout 0.4
-    crowd 6 "$(post_head 99)["
+    start --max-connections 1 --request-timeout 0.5
+    crowd 1
+    local holder=$socket
+    crowd 1 "$(post_head 99)["
+    eventually logged 'new connections wait'
+    socket=$holder send "$(post_head 99)[" # so its deadline is the later one
     receive_overloaded
-    crowd 6
+}
+
+test_a_silent_connection_waits_only_for_the_idle_timeout() {
+    start --max-connections 1 --idle-timeout 0.3
+    crowd 40
     is_closed
 }

@@ -53,6 +53,13 @@ stop() {
     exits_cleanly
 }
 
+# Returns once every thread has stopped, which on a busy machine is well after the signal.
+freeze() {
+    kill -STOP "$pid"
+    eventually is_frozen
+}
+is_frozen() { ! grep -qvF ') T ' "/proc/$pid/task/"*/stat; }
+
 exits_cleanly() {
     trap - EXIT
     timeout 20 tail --pid "$pid" -s 0.01 -f /dev/null || kill -KILL "$pid"

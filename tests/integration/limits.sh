@@ -73,7 +73,7 @@ test_a_held_budget_sheds_only_large_requests_until_its_client_vanishes() {
     bob_wins -d "$ROW"
 
     # Data and hang-up arrive as one event, which libmicrohttpd alone would miss.
-    kill -STOP "$pid"
+    freeze
     send 0,
     hang_up
     kill -CONT "$pid"

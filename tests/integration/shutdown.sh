@@ -71,7 +71,7 @@ test_shutdown_answers_those_who_wait_behind_stalled_requests() {
     crowd 15 "$(post_head ${#ROW})$ROW"
     local seated=("${sockets[@]}")
     eventually logged 'new connections wait'
-    kill -STOP "$pid"
+    freeze
     crowd 15 "$(post_head ${#ROW})$ROW" # these are still in the kernel's backlog
     kill -TERM "$pid"
     kill -CONT "$pid"
