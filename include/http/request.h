@@ -1,5 +1,4 @@
-/* One request's life: it begins, takes a step for its head, each piece and its last byte, and ends.
- */
+/* One request's life: a begin, a step for its head, each piece and its last byte, and an end. */
 #ifndef HTTP_REQUEST_H
 #define HTTP_REQUEST_H
 

@@ -4,6 +4,9 @@
 
 #include "runtime/settings.h"
 
+/* libmicrohttpd's pool bounds the headers. It is cleared after each request, so more is slower. */
+#define POOL_BYTES ((size_t)32768)
+
 enum {
     SPARE_CONNECTIONS = 8,       /* past the limit, for probes and for shutdown */
     WAITING_BUFFER_BYTES = 8192, /* the receive buffer of a connection that is not yet served */

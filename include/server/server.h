@@ -5,8 +5,7 @@
 #include "numbers/read.h"
 #include "runtime/settings.h"
 
-/* Serves until SIGTERM, SIGINT or SIGHUP, and then drains. After a failure, the process must exit.
- */
+/* Serves until SIGTERM, SIGINT or SIGHUP, then drains. After a failure, the process must exit. */
 bool server_run(const struct settings *settings, const struct kernel *kernel);
 
 /* Asks the server that runs with the same settings for /healthz. */

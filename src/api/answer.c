@@ -36,8 +36,7 @@ static inline char *put(char *out, const char *text)
     return mempcpy(out, text, strlen(text));
 }
 
-/* Each part takes the end of the text so far, and returns the new end or NULL, with room after it.
- */
+/* Each part takes the text's end so far, and returns the new end, with room after it, or NULL. */
 static inline char *make_room(struct answer *answer, const char *end, size_t bytes)
 {
     buffer_commit(&answer->text, end);

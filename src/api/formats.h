@@ -1,5 +1,4 @@
-/* The three ways to find games in a body: as the whole of it, as a batch's elements, or as lines.
- */
+/* The three ways to find games in a body: the whole of it, a batch's elements, or its lines. */
 #ifndef API_FORMATS_H
 #define API_FORMATS_H
 

@@ -12,24 +12,21 @@
 #define PROGRAM_BYTES (4 * MIB)
 #define THREAD_BYTES (512 * KIB) /* its stack, and cJSON's tree of one game */
 #define SOCKET_BYTES (4 * KIB)   /* the kernel's own records */
-#define WAITING_BYTES                                                                              \
-    (SOCKET_BYTES + WAITING_BUFFER_BYTES * 3 / 2) /* a last packet overflows it                    \
-                                                   */
 
-/* With libmicrohttpd's pool, our record, and the segment by which a send buffer may overflow. */
-#define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + (32 + 4 + 64) * KIB)
+/* A last packet may overflow the buffer. */
+#define WAITING_BYTES (SOCKET_BYTES + WAITING_BUFFER_BYTES * 3 / 2)
+
+/* With our record, and the segment by which a send buffer may overflow. */
+#define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + POOL_BYTES + (4 + 64) * KIB)
 
 /*
- * The least receive buffer still takes 64 MiB a minute at 50 ms of round trip. The least send
- * buffer has room beside one of loopback's 64 KiB segments, which alone would wait 40 ms for its
- * ACK.
+ * The least receive buffer still takes 64 MiB a minute at 50 ms of round trip. The least send one
+ * has room beside one of loopback's 64 KiB segments, which alone would wait 40 ms for its ACK.
  */
 #define LEAST_RECEIVE_BYTES (128 * KIB)
 #define LEAST_SEND_BYTES (104 * KIB)
 #define LEAST_BUFFERS_BYTES (LEAST_RECEIVE_BYTES + LEAST_SEND_BYTES)
-#define AMPLE_BUFFERS_BYTES                                                                        \
-    (624 * KIB) /* a receive buffer of what Linux usually allows at most                           \
-                 */
+#define AMPLE_BUFFERS_BYTES (624 * KIB) /* two thirds is the most that many hosts allow */
 #define MOST_BUFFERS_BYTES (12 * MIB)
 
 enum { DESCRIPTORS_PER_THREAD = 5, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
@@ -68,8 +65,7 @@ void machine_fit(struct machine machine, struct settings *settings)
     const size_t left = left_of(machine.memory_bytes, taken, machine.memory_bytes / 8);
     const size_t for_waiting = left / 8, for_serving = left - for_waiting;
 
-    /* Narrow buffers cost CPU, so they widen with the memory: at 512 MiB, one holds 50,000 stones.
-     */
+    /* Narrow buffers cost CPU, so they widen with the memory: to 50,000 stones at 512 MiB. */
     const size_t wanted = MIN(MAX(left / 640, LEAST_BUFFERS_BYTES), AMPLE_BUFFERS_BYTES);
     const size_t fitting = for_serving / (CONNECTION_BYTES + wanted);
     if (!settings->max_connections)

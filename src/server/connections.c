@@ -1,6 +1,7 @@
 #include "connections.h"
 
 #include "http/request.h"
+#include "runtime/machine.h"
 #include "sockets.h"
 
 #include <limits.h>
@@ -9,9 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Bounds the request's headers. It is cleared after each request, so more slows small ones. */
-#define POOL_BYTES (32 * KIB)
 
 /* Without this, 1.0 queues an added socket, and may then drop it with no callback to count by. */
 #if MHD_VERSION < 0x01000000
