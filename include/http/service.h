@@ -9,7 +9,6 @@ enum phase {
     PHASE_SERVING,
     PHASE_DRAINING, /* no longer ready, but still accepting */
     PHASE_STOPPING, /* the port closes; those who wait are still let in */
-    PHASE_EMPTYING, /* none is left waiting */
 };
 
 /* One for each worker. No two share a cache line. */
@@ -21,9 +20,9 @@ struct shard {
 struct service {
     const struct settings *settings;
     const struct kernel *kernel;
-    struct shard *shards;
     _Atomic enum phase phase;
     atomic_size_t waiting; /* connections that have a request, but no place to be served in */
+    struct shard shards[MAX_THREADS];
 };
 
 static inline size_t service_connections(const struct service *service)

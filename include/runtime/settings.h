@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { MAX_THREADS = 1024 };
+
 struct settings {
     const char *host;
     const char *kernel;

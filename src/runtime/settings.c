@@ -36,7 +36,7 @@ static const struct setting table[] = {
     /* Not STONEGAME_PORT, which Kubernetes sets to a URL for a Service of this name. */
     {"port", "PORT", "8080", COUNT, FIELD(port), 0, 65535, "a number from 0 to 65535",
      "port to listen on; 0 picks a free one"},
-    {"threads", "STONEGAME_THREADS", NULL, COUNT, FIELD(threads), 1, 1024,
+    {"threads", "STONEGAME_THREADS", NULL, COUNT, FIELD(threads), 1, MAX_THREADS,
      "a number from 1 to 1024", "worker threads (default: the CPUs it may use)"},
     {"max-body", "STONEGAME_MAX_BODY", "64M", SIZE, FIELD(max_body_bytes), 1, 0x1p40,
      "a size such as 500K or 64M, from 1 to 1024G", "largest request body"},

@@ -257,7 +257,7 @@ static void sweep_delivering(struct connections *all, struct connection *connect
 
 void connections_sweep(struct connections *all, int64_t now_ns)
 {
-    size_t wanted = all->service->phase >= PHASE_STOPPING ? SIZE_MAX : all->service->waiting;
+    size_t wanted = all->service->phase == PHASE_STOPPING ? SIZE_MAX : all->service->waiting;
     all->delivering = false;
     for (struct connection *next = TAILQ_FIRST(&all->list), *connection; (connection = next);) {
         next = TAILQ_NEXT(connection, link);
@@ -267,14 +267,5 @@ void connections_sweep(struct connections *all, int64_t now_ns)
             sweep_busy(connection, now_ns);
         else if (sweep_idle(connection, wanted > 0, now_ns) && wanted > 0)
             wanted--;
-    }
-}
-
-void connections_close(struct connections *all)
-{
-    MHD_stop_daemon(all->daemon);
-    for (struct connection *next = TAILQ_FIRST(&all->list), *connection; (connection = next);) {
-        next = TAILQ_NEXT(connection, link);
-        forget(all, connection);
     }
 }

@@ -11,8 +11,6 @@
 /* A connection that was in use this recently may have a request on its way, so it is left open. */
 #define LAST_CALL_NS (500 * MILLISECOND_NS)
 
-enum { NO_SOCKET = -1 };
-
 struct arrival {
     int socket;
     int spare; /* whether it came in as a probe, past the limit; an int leaves no padding to send */
@@ -34,8 +32,5 @@ void connections_adopt(struct connections *all, struct arrival arrival);
 
 /* Ends those past their deadline, and idle ones whose place is wanted. Call it often. */
 void connections_sweep(struct connections *all, int64_t now_ns);
-
-/* Cuts off any that are left. */
-void connections_close(struct connections *all);
 
 #endif

@@ -17,181 +17,176 @@ struct guest {
     int64_t since_ns;
 };
 
-static bool watch(const struct door *door, int socket, void *source)
+static struct {
+    struct service *service;
+    int listener; /* -1 once it is closed */
+    int epoll;    /* of the listener and the guests */
+    size_t guest_count;
+    TAILQ_HEAD(guests, guest) silent; /* have sent nothing, so nobody makes room for them */
+    struct guests asking;             /* probes first, and then in the order that they asked */
+} door;
+
+/* A guest's bytes stay unread, so only new ones raise an event. NULL stands for the listener. */
+static bool watch(int socket, struct guest *guest)
 {
-    struct epoll_event event = {.events = EPOLLIN | EPOLLET, .data.ptr = source};
-    return epoll_ctl(door->epoll, EPOLL_CTL_ADD, socket, &event) == 0;
+    struct epoll_event event = {.events = guest ? EPOLLIN | EPOLLET : EPOLLIN, .data.ptr = guest};
+    return epoll_ctl(door.epoll, EPOLL_CTL_ADD, socket, &event) == 0;
 }
 
-bool door_open(struct door *door, struct service *service, int listener, int epoll)
+int door_open(struct service *service, int listener)
 {
-    *door = (struct door){.service = service, .listener = listener, .epoll = epoll};
-    TAILQ_INIT(&door->silent);
-    TAILQ_INIT(&door->asking);
-    return watch(door, listener, door);
+    door.service = service;
+    door.listener = listener;
+    TAILQ_INIT(&door.silent);
+    TAILQ_INIT(&door.asking);
+    return (door.epoll = epoll_create1(0)) >= 0 && watch(listener, NULL) ? door.epoll : -1;
 }
 
-static void unlist(struct door *door, struct guest *guest)
+size_t door_guest_count(void)
 {
-    struct guests *list = guest->state == SILENT ? &door->silent : &door->asking;
-    TAILQ_REMOVE(list, guest, link);
-    door->service->waiting -= guest->state != SILENT;
+    return door.guest_count;
+}
+
+static void unlist(struct guest *guest)
+{
+    TAILQ_REMOVE(guest->state == SILENT ? &door.silent : &door.asking, guest, link);
+    door.service->waiting -= guest->state != SILENT;
 }
 
 /* Returns the guest's socket. */
-static int dismiss(struct door *door, struct guest *guest)
+static int dismiss(struct guest *guest)
 {
     const int socket = guest->socket;
-    epoll_ctl(door->epoll, EPOLL_CTL_DEL, socket, NULL);
-    unlist(door, guest);
-    door->guest_count--;
+    epoll_ctl(door.epoll, EPOLL_CTL_DEL, socket, NULL);
+    unlist(guest);
+    door.guest_count--;
     free(guest);
     return socket;
 }
 
-static void turn_away(struct door *door, int socket)
+static void turn_away(int socket)
 {
     static struct log_throttle throttle;
     /* Reading what has arrived keeps the close from being a reset, unless more comes. */
     char unread[WAITING_BUFFER_BYTES];
     if (recv(socket, unread, sizeof unread, 0) > 0) {
-        request_turn_away(socket, &door->service->shards[0].metrics);
+        request_turn_away(socket, &door.service->shards[0].metrics);
         log_warning(&throttle, "request shed", "it could wait no longer for --max-connections");
     }
     close(socket);
 }
 
-void door_notice(struct door *door, void *source)
+static void hear(struct guest *guest)
 {
     static struct log_throttle throttle;
-    if (source == door) {
-        door->knocked = true;
-        return;
-    }
-    struct guest *guest = source;
     char text[WAITING_BUFFER_BYTES];
     const ssize_t length = recv(guest->socket, text, sizeof text - 1, MSG_PEEK);
     if (length <= 0) {
         if (length == 0 || errno != EAGAIN)
-            close(dismiss(door, guest));
+            close(dismiss(guest));
         return;
     }
     text[length] = '\0';
     const enum guest_state state = request_is_probe(text) ? PROBE : ASKING;
     if (state == guest->state)
         return;
-    unlist(door, guest);
+    unlist(guest);
     guest->state = state;
     guest->since_ns = clock_now_ns();
-    door->service->waiting++;
+    door.service->waiting++;
     if (state == PROBE) {
-        TAILQ_INSERT_HEAD(&door->asking, guest, link);
+        TAILQ_INSERT_HEAD(&door.asking, guest, link);
     } else {
-        TAILQ_INSERT_TAIL(&door->asking, guest, link);
+        TAILQ_INSERT_TAIL(&door.asking, guest, link);
         log_warning(&throttle, "new connections wait", "the connection limit is reached");
     }
 }
 
 /* The newest few that are silent may be probes whose bytes are on their way. */
-static struct guest *least_missed(struct door *door)
+static struct guest *least_missed(void)
 {
-    const size_t asking = door->service->waiting;
+    const size_t asking = door.service->waiting;
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that TAILQ_REMOVE updates the head
-    return asking == 0 || door->guest_count - asking > SPARE_CONNECTIONS
-               ? TAILQ_FIRST(&door->silent)
-               : TAILQ_LAST(&door->asking, guests);
+    return asking == 0 || door.guest_count - asking > SPARE_CONNECTIONS
+               ? TAILQ_FIRST(&door.silent)
+               : TAILQ_LAST(&door.asking, guests);
 }
 
-static void seat(struct door *door, int socket)
+static void seat(int socket)
 {
-    if (door->guest_count == door->service->settings->max_waiting)
-        turn_away(door, dismiss(door, least_missed(door)));
+    if (door.guest_count == door.service->settings->max_waiting)
+        turn_away(dismiss(least_missed()));
     socket_keep_narrow(socket);
     struct guest *guest = malloc(sizeof *guest);
-    if (!guest || !watch(door, socket, guest)) {
+    if (!guest || !watch(socket, guest)) {
         free(guest);
-        turn_away(door, socket);
+        turn_away(socket);
         return;
     }
     *guest = (struct guest){.socket = socket, .state = SILENT, .since_ns = clock_now_ns()};
-    TAILQ_INSERT_TAIL(&door->silent, guest, link);
-    door->guest_count++;
-    door_notice(door, guest);
+    TAILQ_INSERT_TAIL(&door.silent, guest, link);
+    door.guest_count++;
+    hear(guest);
 }
 
 /* The spare places are for probes, and at the end for those whom stalled requests would outlast. */
-static bool has_place(const struct service *service, bool probe)
+static bool has_place(bool probe)
 {
-    const size_t spare = probe || service->phase >= PHASE_STOPPING ? SPARE_CONNECTIONS : 0;
-    return service_connections(service) < service->settings->max_connections + spare;
+    const size_t spare = probe || door.service->phase == PHASE_STOPPING ? SPARE_CONNECTIONS : 0;
+    return service_connections(door.service) < door.service->settings->max_connections + spare;
 }
 
-static int accept_one(struct door *door)
+static int accept_one(void)
 {
     static struct log_throttle throttle;
-    const int socket = accept4(door->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    door->knocked = socket >= 0 || errno == ECONNABORTED;
-    if (!door->knocked && errno != EAGAIN) /* the next sweep tries again */
+    const int socket = accept4(door.listener, NULL, NULL, SOCK_NONBLOCK);
+    if (socket < 0 && errno != EAGAIN && errno != ECONNABORTED) {
         log_warning(&throttle, "new connections wait", strerror(errno));
+        epoll_ctl(door.epoll, EPOLL_CTL_DEL, door.listener, NULL); /* until the next sweep */
+    }
     return socket;
 }
 
-static struct guest *next_guest(const struct door *door)
+void door_run(void (*serve)(struct arrival))
 {
-    struct guest *first = TAILQ_FIRST(&door->asking);
-    return first && has_place(door->service, first->state == PROBE) ? first : NULL;
-}
-
-bool door_has_work(const struct door *door)
-{
-    return door->knocked || next_guest(door);
-}
-
-struct arrival door_step(struct door *door)
-{
-    struct guest *guest = next_guest(door);
-    if (guest) {
-        const bool probe = guest->state == PROBE;
-        return (struct arrival){dismiss(door, guest), probe};
-    }
-    const int socket = door->knocked ? accept_one(door) : NO_SOCKET;
-    if (socket < 0 || (TAILQ_EMPTY(&door->asking) && has_place(door->service, false)))
-        return (struct arrival){socket, false};
-    seat(door, socket);
-    return (struct arrival){NO_SOCKET, false};
-}
-
-static void expire(struct door *door, struct guests *list, int64_t before_ns)
-{
-    for (struct guest *next = TAILQ_FIRST(list), *guest; (guest = next);) {
-        next = TAILQ_NEXT(guest, link);
-        if (guest->since_ns >= before_ns)
+    for (int i = 0, socket; i < AT_ONCE; i++) {
+        struct guest *first = TAILQ_FIRST(&door.asking);
+        const bool probe = first && first->state == PROBE;
+        struct epoll_event event; /* one at a time, since each may dismiss another's guest */
+        if (first && has_place(probe))
+            serve((struct arrival){dismiss(first), probe});
+        else if (epoll_wait(door.epoll, &event, 1, 0) < 1)
             break;
-        turn_away(door, dismiss(door, guest));
+        else if (event.data.ptr)
+            hear(event.data.ptr);
+        else if ((socket = accept_one()) >= 0 && !first && has_place(false))
+            serve((struct arrival){socket, false});
+        else if (socket >= 0)
+            seat(socket);
     }
 }
 
-void door_sweep(struct door *door, int64_t now_ns)
+static void expire(struct guests *list, int64_t before_ns)
 {
-    struct service *service = door->service;
-    const struct settings *settings = service->settings;
-    const bool stopping = service->phase >= PHASE_STOPPING;
-    if (stopping && door->listener >= 0) {
-        /* Those in the backlog believe that they are connected, and closing would reset them. */
-        for (int i = 0, socket; i < SOMAXCONN && (socket = accept_one(door)) >= 0; i++)
-            seat(door, socket);
-        close(door->listener);
-        door->listener = -1;
-    }
-    door->knocked = !stopping;
-    expire(door, &door->silent, now_ns - (stopping ? LAST_CALL_NS : settings->idle_timeout_ns));
-    expire(door, &door->asking, now_ns - settings->request_timeout_ns);
-    if (stopping && door->guest_count == 0)
-        service->phase = PHASE_EMPTYING;
+    for (struct guest *first; (first = TAILQ_FIRST(list)) && first->since_ns < before_ns;)
+        turn_away(dismiss(first));
 }
 
-void door_close(struct door *door)
+void door_sweep(int64_t now_ns)
 {
-    expire(door, &door->silent, INT64_MAX);
-    expire(door, &door->asking, INT64_MAX);
+    const struct settings *settings = door.service->settings;
+    const bool shut = door.listener < 0;
+    expire(&door.silent, now_ns - (shut ? LAST_CALL_NS : settings->idle_timeout_ns));
+    expire(&door.asking, now_ns - settings->request_timeout_ns);
+    if (!shut)
+        watch(door.listener, NULL);
+}
+
+void door_shut(void)
+{
+    /* Those in the backlog believe that they are connected, and closing would reset them. */
+    for (int i = 0, socket; i < SOMAXCONN && (socket = accept_one()) >= 0; i++)
+        seat(socket);
+    close(door.listener);
+    door.listener = -1;
 }

@@ -1,39 +1,26 @@
 /*
  * Accepts every connection, and decides when each is served. Past the limit they wait here rather
- * than in the kernel's backlog, where a probe could not be told from the crowd. For one thread
- * only.
+ * than in the kernel's backlog, where a probe could not be told from the crowd. Main thread only.
  */
 #ifndef SERVER_DOOR_H
 #define SERVER_DOOR_H
 
 #include "connections.h"
 
-TAILQ_HEAD(guests, guest);
+enum { AT_ONCE = 256 }; /* new sockets in one turn, so that no flood starves the rest */
 
-struct door {
-    struct service *service;
-    int listener; /* -1 once it is closed */
-    int epoll;    /* the thread's; the door adds its sockets to it */
-    bool knocked; /* the listener may have connections to accept */
-    size_t guest_count;
-    struct guests silent; /* have sent nothing, so nobody makes room for them */
-    struct guests asking; /* probes first, and then in the order that they asked */
-};
+/* Returns a descriptor that is readable when something has arrived, or -1. */
+int door_open(struct service *service, int listener);
 
-bool door_open(struct door *door, struct service *service, int listener, int epoll);
+/* Takes that in, and gives `serve` each socket that has a place. It must count them in a shard. */
+void door_run(void (*serve)(struct arrival));
 
-/* Takes the `data.ptr` of an event on one of the door's sockets. */
-void door_notice(struct door *door, void *source);
+/* Turns away those who are past their deadline. */
+void door_sweep(int64_t now_ns);
 
-bool door_has_work(const struct door *door);
+/* Closes the port. Those who wait are still let in. */
+void door_shut(void);
 
-/* Does some. If that gives a socket to serve, the caller must count it in a shard. */
-struct arrival door_step(struct door *door);
-
-/* Turns away those past their deadline, and closes the port once the service is stopping. */
-void door_sweep(struct door *door, int64_t now_ns);
-
-/* Turns away any that are left. */
-void door_close(struct door *door);
+size_t door_guest_count(void);
 
 #endif

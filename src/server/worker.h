@@ -1,25 +1,13 @@
-/* A thread that serves connections. The first of them also keeps the door, for all. */
+/* The threads that serve connections. The main thread is the first, and also keeps the door. */
 #ifndef SERVER_WORKER_H
 #define SERVER_WORKER_H
 
-#include "connections.h"
 #include "door.h"
 
-#include <pthread.h>
+/* Starts all but the first. They run until the process exits, as it must after a failure. */
+bool workers_start(struct service *service, int listener);
 
-struct worker {
-    struct connections connections;
-    struct door *door; /* NULL but for the first worker of the array */
-    pthread_t thread;
-    int epoll;
-    int inbox[2]; /* a pipe of arrivals */
-};
-
-/* Starts a thread for each of the service's shards. After a failure, the process must exit. */
-bool workers_start(struct worker *workers, struct door *door, struct service *service,
-                   int listener);
-
-/* Once the service is stopping: waits while they finish what is in flight, or their time is up. */
-void workers_join(struct worker *workers);
+/* The first waits for work, a quarter of a second at most, and does it. Returns when it woke. */
+int64_t workers_turn(void);
 
 #endif

@@ -76,9 +76,9 @@ test_bursts_of_connections_are_spread_over_the_workers() {
     done
 }
 
-# Leaves out the workers' own epolls, which watch three descriptors at most.
+# Leaves out the door's epoll, which watches only the listener.
 each_epoll_watches() {
-    [[ $(grep -sc '^tfd:' "/proc/$pid/fdinfo/"* | cut -d: -f2 | grep -vx '[0-3]' | xargs) == "$1 $1 $1 $1" ]]
+    [[ $(grep -sc '^tfd:' "/proc/$pid/fdinfo/"* | cut -d: -f2 | grep -vx '[01]' | xargs) == "$1 $1 $1 $1" ]]
 }
 
 test_ipv6() {

@@ -24,6 +24,15 @@ test_sigterm_fails_readiness_and_then_finishes_what_is_in_flight() {
     exits_cleanly
 }
 
+test_a_second_signal_ends_the_delay() {
+    start --drain-delay 8
+    SECONDS=0
+    kill -INT "$pid"
+    eventually logged '"signal":"SIGINT"'
+    stop
+    ((SECONDS < 4))
+}
+
 test_the_drain_timeout_ends_a_stalled_request() {
     start --drain-timeout 0.2
     connect
