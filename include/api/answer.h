@@ -8,6 +8,9 @@
 #include "game/solver.h"
 #include "runtime/buffer.h"
 
+/* The sender's buffer for an answer with a long table. The table is charged for it. */
+#define STREAM_BLOCK_BYTES (64 * KIB)
+
 struct solved_game {
     struct solution solution;
     unsigned options;
@@ -19,7 +22,7 @@ struct solved_game {
 struct answer {
     struct buffer text;
     struct buffer gaps; /* the long tables, and where in the text each belongs */
-    size_t gap_bytes;
+    size_t gap_bytes;   /* what they add to its length; at 0, the text is the whole answer */
 
     /* How far answer_read has come. */
     size_t text_read;
@@ -28,11 +31,6 @@ struct answer {
 
 /* Fails only for want of memory. */
 bool answer_add_game(struct answer *answer, const struct solved_game *game, char separator);
-
-size_t answer_length(const struct answer *answer);
-
-/* The whole answer, if it has no long table; otherwise NULL, and answer_read gives it. */
-const char *answer_whole(const struct answer *answer);
 
 /* Writes the next piece and returns its length. `room` holds a number, or all that is left. */
 size_t answer_read(struct answer *answer, char *out, size_t room);

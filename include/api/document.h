@@ -17,6 +17,7 @@ struct text {
     const char *end;
     size_t end_offset; /* in the body or line */
     bool last;
+    struct problem *problem; /* for its first fault */
 };
 
 static inline size_t text_offset(const struct text *text, const char *at)
@@ -31,20 +32,15 @@ struct document {
     size_t lifted_at;                /* where in the rest the elements were; 0 until they come */
     struct lifted lifted;
 
-    char first; /* byte of the value */
-    size_t ink; /* bytes of the rest that are not white space */
+    char first;       /* byte of the value */
+    const char *name; /* the latest string since a comma, so it lies in the current text */
+    size_t ink;       /* bytes of the rest that are not white space */
     size_t depth;
     size_t outer_depth; /* of the batch around it */
     char closers[MAX_DEPTH];
     bool doubtful; /* holds what a valid one never has, so it is judged without waiting for more */
+    bool lifting;  /* the elements come next; the caller clears this at the closing bracket */
     bool ended;
-};
-
-enum progress {
-    PROGRESS_FAILED,
-    PROGRESS_HUNGRY, /* what is left of the text, if any, must start the next */
-    PROGRESS_ARRAY,  /* at the first element to lift; read on from the closing bracket */
-    PROGRESS_ENDED,  /* at whatever follows the value, or at the end of the last text */
 };
 
 /* Forgets the last value but keeps its memory. */
@@ -52,18 +48,10 @@ static inline void document_reset(struct document *document)
 {
     document->rest.length = document->lifted_at = document->ink = document->depth = 0;
     document->lifted = (struct lifted){0};
-    document->doubtful = document->ended = false;
+    document->doubtful = document->lifting = document->ended = false;
 }
 
-static inline void document_init(struct document *document, const struct schema *schema,
-                                 struct account *account)
-{
-    document->schema = schema;
-    document->rest = (struct buffer){.account = account};
-    document->outer_depth = 0;
-    document_reset(document);
-}
-
-enum progress document_read(struct document *document, struct text *text, struct problem *problem);
+/* Stops once it is `lifting` or has `ended`. Otherwise, any text left must start the next. */
+bool document_read(struct document *document, struct text *text);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "runtime/buffer.h"
 
+#include <stdint.h>
+
 /* Every status that the service gives. The metrics have a place for each. */
 #define STATUSES(STATUS)                                                                           \
     STATUS(200, "OK")                                                                              \
@@ -36,28 +38,29 @@ enum problem_code { PROBLEMS(PROBLEM) };
 
 /* A problem quotes little of the caller's text, so its fields are never cut short. */
 enum {
-    QUOTED_BYTES = 128, /* of a member's name */
-    EXCERPT_SIZE = 44,  /* for the start of a bad number or word, with "..." and a NUL */
+    QUOTED_BYTES = 128,     /* of a member's name */
+    QUOTED_WORD_BYTES = 40, /* of a bad number or word */
 };
+
+#define NO_OFFSET SIZE_MAX
 
 struct problem {
     enum problem_code code;
-    enum { LOCATED_NOWHERE, LOCATED_BY_OFFSET, LOCATED_BY_POINTER } located;
-    size_t offset;
-    size_t line; /* 0 unless it is one line's */
+    size_t offset; /* or NO_OFFSET */
+    size_t line;   /* 0 unless it is one line's */
     /* That the body may be meant for another route. */
     enum { SIGN_NONE, SIGN_SHAPE, SIGN_MORE_TEXT, SIGN_CUT_SHORT, SIGN_COUNT } sign;
+    bool has_pointer;
     char pointer[2 * QUOTED_BYTES + 64];
     char detail[QUOTED_BYTES + 448];
 };
 
 /* These five return false, so that a check can end with `return refuse(...)`. */
-__attribute__((format(printf, 3, 4))) bool refuse(struct problem *problem, enum problem_code code,
-                                                  const char *detail, ...);
 __attribute__((format(printf, 4, 5))) bool
 refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail, ...);
-/* After a buffer of `account` could not grow: "overloaded", or "too_large" if it never could. */
-bool refuse_for_memory(struct problem *problem, const struct account *account);
+#define refuse(problem, ...) refuse_at(problem, NO_OFFSET, __VA_ARGS__)
+/* A failure that leaves the problem like this, undescribed, is for want of memory. */
+bool problem_clear(struct problem *problem);
 /* Points at a member of the document or, given NULL, at the whole of it. */
 bool problem_point_at(struct problem *problem, const char *name);
 /* Puts an element of the array `name`, or of a bare one if that is empty, before the pointer. */

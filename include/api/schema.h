@@ -4,9 +4,6 @@
 
 #include "api/problem.h"
 
-/* Where the games of a body are. */
-enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH, FORMAT_LINES };
-
 /* A bit for each thing that a caller may ask for beyond the winner and the scores. */
 enum option { OPTION_TABLE = 1, OPTION_MOVES = 2, OPTION_OPENINGS = 4 };
 

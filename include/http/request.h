@@ -12,25 +12,20 @@ struct request {
     const struct service *service;
     struct metrics *metrics; /* the worker's */
     struct MHD_Connection *connection;
+    int socket;
     bool spare; /* the connection has a place past the limit, for one quick answer */
 
     bool has_head; /* what follows is set only once this is */
     struct head head;
+    const char *method, *path; /* libmicrohttpd's, which it may reuse once it has the answer */
     enum route route;
     uint64_t bytes_in;
 
     bool refused;
-    struct problem problem;
-    struct account account;
-    struct call call;
-    struct buffer text; /* a problem or the metrics, while it is sent */
-
+    struct call call; /* every route has one, for its problem and its answer's text */
     bool replied;
     size_t bytes_out;
-
-    /* Copied for the access log, since libmicrohttpd may reuse its own before the end. */
-    char method[20];
-    char path[LOG_TEXT_SIZE];
+    struct excerpt logged_method, logged_path;
 };
 
 void request_begin(struct request *request);

@@ -23,14 +23,14 @@ enum route { ROUTES(ROUTE) ROUTE_COUNT };
 #undef ROUTE
 
 struct request;
-struct reply;
+struct MHD_Response;
 
 extern const struct route_entry {
     const char *path;
     const char *methods; /* as the Allow header has them */
     enum format format;
-    /* Fills in the reply or, if it returns false, the request's problem. */
-    bool (*handler)(struct request *request, const char *path, struct reply *reply);
+    /* Returns NULL to refuse the request, with its call's problem. */
+    struct MHD_Response *(*handler)(struct request *request);
 } routes[ROUTE_COUNT];
 
 /* The path of a request target, which a proxy may send in absolute form. */

@@ -5,18 +5,17 @@
 #ifndef RUNTIME_LOG_H
 #define RUNTIME_LOG_H
 
+#include "runtime/quote.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 
-enum { LOG_TEXT_SIZE = 200 + sizeof "..." };
-
-/* A JSON string with its quotes. A byte may take six to escape. */
 struct quoted {
-    char json[6 * LOG_TEXT_SIZE];
+    char json[6 * sizeof(struct excerpt) + 8];
 };
 
-/* Quotes an excerpt of any text. Returns out->json. */
-const char *log_quote(struct quoted *out, const char *text);
+/* An excerpt of any text, as a JSON string with its quotes. */
+struct quoted log_quote(const char *text);
 
 /* `message` is short, fixed text. `members` prints more, with two log_quote strings at most. */
 __attribute__((format(printf, 3, 4))) void log_event(const char *level, const char *message,

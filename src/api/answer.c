@@ -15,7 +15,8 @@ enum {
 struct gap {
     size_t offset;
     struct buffer table;
-    size_t printed;
+    const int64_t *next;
+    size_t left;
 };
 
 static size_t gap_count(const struct answer *answer)
@@ -29,6 +30,7 @@ void answer_free(struct answer *answer)
         buffer_free(&((struct gap *)answer->gaps.data)[i].table);
     buffer_free(&answer->gaps);
     buffer_free(&answer->text);
+    answer->gap_bytes = 0;
 }
 
 static inline char *put(char *out, const char *text)
@@ -56,24 +58,28 @@ static char *put_outcome(char *out, const struct solution *solution)
     return put(number_print(put(out, ",\"bob\":"), solution->bob), "}");
 }
 
+/* Its last numbers stay text, so that the printer always has room behind the gap to work in. */
 static char *put_table(struct answer *answer, char *out, struct buffer *table)
 {
+    const size_t count = table->length / sizeof(int64_t);
+    const size_t streamed = count >= LONG_TABLE ? count - NUMBER_ROOM : 0;
+    if (streamed && !buffer_reserve(table, STREAM_BLOCK_BYTES))
+        return NULL;
     const int64_t *numbers = table->data;
-    const size_t count = table->length / sizeof *numbers;
     out = put(out, ",\"dp\":[");
-    if (count >= LONG_TABLE) {
-        const struct gap gap = {(size_t)(out - (char *)answer->text.data), *table, 0};
+    if (streamed) {
+        const struct gap gap = {(size_t)(out - (char *)answer->text.data), *table, numbers,
+                                streamed};
         if (!buffer_append(&answer->gaps, &gap, sizeof gap))
             return NULL;
         *table = (struct buffer){.account = table->account};
-        answer->gap_bytes += numbers_printed_length(numbers, count);
-    } else {
-        for (size_t done = 0, some; done < count; done += some) {
-            some = MIN(count - done, NUMBERS_AT_ONCE);
-            if (!(out = make_room(answer, out, some * NUMBER_ROOM)))
-                return NULL;
-            out = numbers_print(out, numbers + done, some);
-        }
+        answer->gap_bytes += numbers_printed_length(numbers, streamed);
+    }
+    for (size_t done = streamed, some; done < count; done += some) {
+        some = MIN(count - done, NUMBERS_AT_ONCE);
+        if (!(out = make_room(answer, out, some * NUMBER_ROOM)))
+            return NULL;
+        out = numbers_print(out, numbers + done, some);
     }
     return put(out, "0]"); /* dp[n] */
 }
@@ -123,33 +129,14 @@ bool answer_add_game(struct answer *answer, const struct solved_game *game, char
     return true;
 }
 
-size_t answer_length(const struct answer *answer)
-{
-    return answer->text.length + answer->gap_bytes;
-}
-
-const char *answer_whole(const struct answer *answer)
-{
-    if (answer->gaps.length)
-        return NULL;
-    return answer->text.data ? answer->text.data : "";
-}
-
-/* Near the end, the room may be too small for the printer to work in, yet hold its number. */
 static size_t read_gap(struct answer *answer, struct gap *gap, char *out, size_t room)
 {
-    const int64_t *next = (const int64_t *)gap->table.data + gap->printed;
-    const size_t left = gap->table.length / sizeof *next - gap->printed;
-    const size_t count = MIN(left, MAX(room / NUMBER_ROOM, 1));
-    char one[NUMBER_ROOM], *start = room < NUMBER_ROOM ? one : out;
-    const size_t length = (size_t)(numbers_print(start, next, count) - start);
-    if (length > room)
-        return 0;
-    if (start == one)
-        memcpy(out, one, length);
-    gap->printed += count;
-    answer->gaps_read += count == left;
-    return length;
+    const size_t count = MIN(gap->left, room / NUMBER_ROOM);
+    const char *end = numbers_print(out, gap->next, count);
+    gap->next += count;
+    gap->left -= count;
+    answer->gaps_read += gap->left == 0;
+    return (size_t)(end - out);
 }
 
 /* Writes from one source: the text before the next gap, or that gap. */

@@ -1,33 +1,20 @@
-#include "api/document.h"
-
-#include "hints.h"
-#include "numbers/read.h"
-#include "syntax.h"
+#include "reader.h"
 
 /* Several times what a valid game needs. Past twice this much, cJSON is shown no more. */
 #define DOUBTFUL_INK (4 * KIB)
 
-/* One call of document_read. A name and its array are never in two, since no comma parts them. */
-struct scan {
-    struct document *document;
-    struct text *text; /* all before its `at` is in the rest */
-    struct problem *problem;
-    const char *name; /* the latest string since a comma */
-};
-
-/* Adds the text up to `end` to the rest. */
-static inline bool keep(const struct scan *scan, const char *end)
+/* Moves the text up to `end` to the rest. */
+static inline bool keep(struct document *document, struct text *text, const char *end)
 {
-    struct document *document = scan->document;
-    const char *start = scan->text->at;
+    const char *start = text->at;
     char *out = buffer_reserve(&document->rest, (size_t)(end - start) + SYNTAX_ROOM);
     if (!out)
-        return refuse_for_memory(scan->problem, document->rest.account);
+        return problem_clear(text->problem);
     for (ptrdiff_t i = 0; i < end - start; i += 16) /* both have room; a call would cost more */
         memcpy(out + i, start + i, 16);
     document->rest.length += (size_t)(end - start);
-    document->end_offset = text_offset(scan->text, end);
-    scan->text->at = end;
+    document->end_offset = text_offset(text, end);
+    text->at = end;
     return true;
 }
 
@@ -35,53 +22,45 @@ static inline bool keep(const struct scan *scan, const char *end)
  * A misnamed row may be as long as any, and must get the same refusal as a short one. So what is in
  * doubt is judged as soon as one element of it is whole, as if the document ended there.
  */
-static bool judge_early(const struct scan *scan, const char *at, const char *value)
+static bool judge_early(struct document *document, struct text *text, const char *at,
+                        const char *value)
 {
     unsigned options;
-    scan->document->doubtful = false;
-    return keep(scan, at) &&
-           syntax_judge(scan->document, value, scan->text, &options, scan->problem);
-}
-
-/* From here on, each function gets the start of a token, and returns its end or else NULL. */
-
-static const char *refuse_token(const struct scan *scan, const char *at)
-{
-    if (keep(scan, at))
-        syntax_refuse(scan->document, scan->text, false, scan->problem);
-    return NULL;
+    document->doubtful = false;
+    return keep(document, text, at) && syntax_judge(document, value, text, &options);
 }
 
 /* `value` is a short one of the same type. */
-static const char *refuse_excess(const struct scan *scan, const char *at, const char *value)
+static bool refuse_excess(struct document *document, struct text *text, const char *at,
+                          const char *value)
 {
-    if (judge_early(scan, at, value))
-        refuse_at(scan->problem, text_offset(scan->text, at), PROBLEM_INVALID_REQUEST,
-                  "a member is longer than any valid one");
-    return NULL;
+    return judge_early(document, text, at, value) &&
+           refuse_at(text->problem, text_offset(text, at), PROBLEM_INVALID_REQUEST,
+                     "a member is longer than any valid one");
 }
 
-/* Takes nothing if the string goes on in the next text. */
-static const char *take_string(struct scan *scan, const char *at)
+/* From here on, each function moves *at past a token. This one waits if the string goes on. */
+static bool take_string(struct document *document, struct text *text, const char **at)
 {
-    const struct document *document = scan->document;
-    const struct string string = string_skip(at, scan->text->end);
-    if (string.verdict == STRING_OK) {
-        scan->name = at;
-        return string.end;
+    const char *stop = string_stop(*at, text->end);
+    const bool too_long = stop - *at > 1 + QUOTED_BYTES;
+    if (*stop == '"' && !too_long) {
+        document->name = *at;
+        *at = stop + 1;
+        return true;
     }
-    if (string.verdict == STRING_UNFINISHED && !scan->text->last)
-        return at;
-    if (!keep(scan, at))
-        return NULL;
+    if (!too_long && strncmp(stop, "\\u0000", 6) != 0)
+        return (stop == text->end && !text->last) || hint_string(text, *at, stop);
+    if (!keep(document, text, *at))
+        return false;
     const char *rest = document->rest.data;
-    const bool is_name = document->depth && document->closers[document->depth - 1] == '}' &&
-                         ink_before(rest, rest + document->rest.length) != ':';
-    if (string.verdict == STRING_UNFIT && !is_name)
-        return refuse_excess(scan, at, "\"\"");
-    if (syntax_check_so_far(scan->document, scan->problem))
-        hint_string(scan->text, string, scan->problem);
-    return NULL;
+    if (!document->depth || document->closers[document->depth - 1] != '}' ||
+        ink_before(rest, rest + document->rest.length) == ':')
+        return refuse_excess(document, text, *at, "\"\"");
+    return refuse_at(
+        text->problem, text_offset(text, *at), PROBLEM_INVALID_REQUEST,
+        "a name has over %d bytes or holds \\u0000, unlike any member's; look for a missing quote",
+        QUOTED_BYTES);
 }
 
 static bool is_wordlike(char c)
@@ -91,108 +70,98 @@ static bool is_wordlike(char c)
 }
 
 /* cJSON judges words, but takes 01 and 1. for numbers, control bytes for spaces, and any BOM. */
-static const char *take_word(const struct scan *scan, const char *at)
+static bool take_word(struct document *document, struct text *text, const char **at)
 {
-    const bool number = *at == '-' || (*at >= '0' && *at <= '9');
-    const char *end = at, *number_end = at;
+    const char *word = *at, *number_end = word;
+    const bool number = *word == '-' || (*word >= '0' && *word <= '9');
     int64_t ignored;
-    while (is_wordlike(*end))
-        end++;
-    if (end == at || (number && stone_read(&number_end, &ignored) == STONE_MALFORMED))
-        return refuse_token(scan, at);
-    if ((size_t)(end - at) > DOUBTFUL_INK)
-        return number ? refuse_excess(scan, at, "0") : refuse_token(scan, at);
-    return end;
+    while (is_wordlike(**at))
+        ++*at;
+    if (*at == word || (number && stone_read(&number_end, &ignored) == STONE_MALFORMED))
+        return hint_syntax(text, word, ' ');
+    return (size_t)(*at - word) <= DOUBTFUL_INK ||
+           (number ? refuse_excess(document, text, word, "0") : hint_syntax(text, word, ' '));
 }
 
 /* The schema's array stands alone, or has its name and no other. */
-static bool opens_array(const struct scan *scan, const char *at)
+static bool opens_array(struct document *document, const char *at)
 {
-    struct document *document = scan->document;
     return *at == '[' && !document->lifted_at &&
            (document->first == '[' ||
-            (document->first == '{' && document->depth == 1 && scan->name &&
-             ink_before(scan->name, at) == ':' &&
-             string_spells(scan->name, document->schema->members->name, document->lifted.name)));
+            (document->first == '{' && document->depth == 1 && document->name &&
+             ink_before(document->name, at) == ':' &&
+             string_spells(document->name, document->schema->members->name,
+                           document->lifted.name)));
 }
 
-static const char *take_opener(const struct scan *scan, const char *at)
+static bool take_opener(struct document *document, const struct text *text, const char **at)
 {
-    struct document *document = scan->document;
-    if (document->depth + document->outer_depth == MAX_DEPTH) {
-        refuse_at(scan->problem, text_offset(scan->text, at), PROBLEM_MALFORMED_JSON,
-                  "the body is nested more than %d deep; a row is one flat array", MAX_DEPTH);
-        return NULL;
-    }
-    if (opens_array(scan, at))
-        document->lifted_at = document->rest.length + (size_t)(at + 1 - scan->text->at);
+    if (document->depth + document->outer_depth == MAX_DEPTH)
+        return MALFORMED(text, *at, "the body is nested more than %d deep; a row is one flat array",
+                         MAX_DEPTH);
+    document->lifting = opens_array(document, *at);
+    if (document->lifting)
+        document->lifted_at = document->rest.length + (size_t)(*at + 1 - text->at);
     else if (document->depth > 0 || document->first != '{')
         document->doubtful = true;
-    document->closers[document->depth++] = *at == '[' ? ']' : '}';
-    return at + 1;
+    document->closers[document->depth++] = *(*at)++ == '[' ? ']' : '}';
+    return true;
 }
 
 /* A comma or a closing bracket. It is no part of a value that has no brackets, but ends it. */
-static const char *take_ending(struct scan *scan, const char *at)
+static bool take_ending(struct document *document, struct text *text, const char **at)
 {
-    struct document *document = scan->document;
-    if (document->depth == 0) {
-        document->ended = true;
-        return at;
-    }
-    if (*at != ',' && *at != document->closers[document->depth - 1])
-        return refuse_token(scan, at);
-    if (document->doubtful && !judge_early(scan, at, ""))
-        return NULL;
-    scan->name = NULL;
-    document->ended = *at != ',' && --document->depth == 0;
-    return at + 1;
+    if (document->depth == 0)
+        return document->ended = true;
+    if (**at != ',' && **at != document->closers[document->depth - 1])
+        return hint_syntax(text, *at, ' ');
+    if (document->doubtful && !judge_early(document, text, *at, ""))
+        return false;
+    document->name = NULL;
+    document->ended = *(*at)++ != ',' && --document->depth == 0;
+    return true;
 }
 
-static const char *take_token(struct scan *scan, const char *at)
+static bool take_token(struct document *document, struct text *text, const char **at)
 {
-    if (*at == '"')
-        return take_string(scan, at);
-    if (*at == ':')
-        return at + 1;
-    if (*at == '{' || *at == '[')
-        return take_opener(scan, at);
-    if (*at == '}' || *at == ']' || *at == ',')
-        return take_ending(scan, at);
-    if (at < scan->text->end || (scan->text->last && scan->document->depth > 0))
-        return take_word(scan, at);
-    scan->document->ended = scan->text->last;
-    return at;
+    if (**at == '"')
+        return take_string(document, text, at);
+    if (**at == ':')
+        return ++*at;
+    if (**at == '{' || **at == '[')
+        return take_opener(document, text, at);
+    if (**at == '}' || **at == ']' || **at == ',')
+        return take_ending(document, text, at);
+    if (*at < text->end || (text->last && document->depth > 0))
+        return take_word(document, text, at);
+    document->ended = text->last;
+    return true;
 }
 
-enum progress document_read(struct document *document, struct text *text, struct problem *problem)
+bool document_read(struct document *document, struct text *text)
 {
-    const char *at = text->at;
+    const char *at = text->at, *token;
     size_t ink = document->ink;
     if (ink == 0) {
         at = text->at = skip_json_space(at);
         document->first = *at;
         document->start_offset = text_offset(text, at);
     }
-    struct scan scan = {document, text, problem, NULL};
-    const size_t lifted_at = document->lifted_at;
-    while (!document->ended && document->lifted_at == lifted_at) {
-        const char *token = skip_json_space(at);
+    document->name = NULL;
+    do {
+        at = token = skip_json_space(at);
         if (ink > DOUBTFUL_INK)
             document->doubtful = true;
-        at = ink > 2 * DOUBTFUL_INK ? refuse_excess(&scan, token, "") : take_token(&scan, token);
-        if (!at)
-            return PROGRESS_FAILED;
-        if (at == token)
-            break;
+        if (!(ink > 2 * DOUBTFUL_INK ? refuse_excess(document, text, at, "")
+                                     : take_token(document, text, &at))) {
+            keep(document, text, token); /* it may have an earlier fault */
+            return false;
+        }
         ink += (size_t)(at - token);
-    }
+    } while (at > token && !document->lifting && !document->ended);
     document->ink = ink;
-    if (!keep(&scan, at) || (document->ended && ink == 0 &&
-                             !syntax_refuse(document, text, document->outer_depth > 0, problem)))
-        return PROGRESS_FAILED;
+    if (!keep(document, text, at))
+        return false;
     text->at = skip_json_space(at);
-    if (document->ended)
-        return PROGRESS_ENDED;
-    return document->lifted_at == lifted_at ? PROGRESS_HUNGRY : PROGRESS_ARRAY;
+    return ink > 0 || !document->ended || hint_syntax(text, at, document->outer_depth ? ',' : ' ');
 }

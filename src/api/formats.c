@@ -1,30 +1,19 @@
-#include "formats.h"
-
-#include "hints.h"
-#include "syntax.h"
+/* The three ways to find games in a body: the whole of it, a batch's elements, or its lines. */
+#include "reader.h"
 
 #include <stdio.h>
 
-static bool write_text(struct call *call, const char *text, struct problem *problem)
+typedef bool step(struct call *call);
+
+static bool write_text(struct call *call, const char *text)
 {
-    return buffer_append(&call->answer.text, text, strlen(text)) ||
-           refuse_for_memory(problem, call->pending.account);
+    return buffer_append(&call->answer.text, text, strlen(text));
 }
 
-static bool answer_game(struct call *call, const struct text *text, struct problem *problem)
-{
-    if (!game_answer(&call->game, text, &call->answer, problem))
-        return false;
-    call->games_solved++;
-    call->stones_solved += call->game.document.lifted.count;
-    game_reset(&call->game);
-    return true;
-}
-
-static bool check_count(const struct call *call, struct problem *problem)
+static bool check_count(struct call *call)
 {
     return call->games_solved + call->games_refused < MAX_GAMES ||
-           refuse(problem, PROBLEM_TOO_LARGE, "a request holds at most %d games; split it",
+           refuse(&call->problem, PROBLEM_TOO_LARGE, "a request holds at most %d games; split it",
                   MAX_GAMES);
 }
 
@@ -39,149 +28,137 @@ static bool is_blank(const struct document *document, struct text *text)
     return text->at == text->end;
 }
 
-static bool check_not_blank(const struct document *document, struct text *text,
-                            struct problem *problem)
+static bool check_nothing_follows(const struct text *text)
 {
-    return !is_blank(document, text) ||
-           refuse_at(problem, text->end_offset, PROBLEM_MALFORMED_JSON,
-                     "the body is empty; send %s", document->schema->example);
-}
-
-static bool check_nothing_follows(struct document *document, const struct text *text,
-                                  struct problem *problem)
-{
-    if (text->at == text->end)
-        return true;
-    syntax_refuse(document, text, false, problem);
-    if (problem->offset == text_offset(text, text->at) && *text->at && strchr("[{", *text->at)) {
-        refuse_at(problem, problem->offset, PROBLEM_MALFORMED_JSON,
-                  "more text follows the first JSON value");
-        problem->sign = SIGN_MORE_TEXT;
-    }
+    if (*text->at != '[' && *text->at != '{')
+        return text->at == text->end || hint_syntax(text, text->at, ' ');
+    MALFORMED(text, text->at, "more text follows the first JSON value");
+    text->problem->sign = SIGN_MORE_TEXT;
     return false;
 }
 
-/* A game that has the body, or its line, to itself. */
-static bool read_lone_game(struct call *call, struct text *text, struct problem *problem)
+/* Reads until the value or the text ends. */
+static inline bool read_value(struct call *call, struct document *document, step *lift)
 {
-    struct document *document = &call->game.document;
-    const enum progress progress = game_read(&call->game, text, problem);
-    if (progress == PROGRESS_HUNGRY ||
-        (progress == PROGRESS_ENDED && check_nothing_follows(document, text, problem) &&
-         answer_game(call, text, problem)))
+    if (!document->lifting && !document_read(document, &call->text))
+        return false;
+    return !document->lifting ||
+           (lift(call) && (document->lifting || document_read(document, &call->text)));
+}
+
+/* A game or a batch that has the body, or its line, to itself. */
+static inline bool read_alone(struct call *call, struct document *document, step *lift,
+                              step *finish)
+{
+    if (read_value(call, document, lift) &&
+        (!document->ended || (check_nothing_follows(&call->text) && finish(call))))
         return true;
-    if (problem_status(problem) == STATUS_400)
-        hint_route(call->format, document, problem);
+    if (syntax_find_first_fault(document, &call->problem))
+        hint_route(call->format, document->first, &call->problem);
     return false;
+}
+
+static bool finish_game(struct call *call)
+{
+    return game_answer(call, '\n');
 }
 
 /* Moves a game's problem to where that game lies in the batch. Returns false. */
-static bool locate_in_batch(struct call *call, struct problem *problem)
+static bool locate_in_batch(struct call *call)
 {
     const struct lifted *games = &call->batch.lifted;
-    if (problem_status(problem) != STATUS_400)
+    struct problem *problem = &call->problem;
+    if (!syntax_find_first_fault(&call->game, problem))
         return false;
-    if (games->count == 0 && call->game.document.first != '{') /* the batch may be a row */
-        hint_route(call->format, &call->game.document, problem);
+    if (games->count > 0 || call->game.first == '{') /* so the batch is not one game's row */
+        problem->sign = SIGN_NONE;
     const struct problem alone = *problem;
     sprintf(problem->detail, "games[%zu]", games->count);
     problem_add(problem, ": ", alone.detail);
-    return problem->located == LOCATED_BY_POINTER &&
-           problem_point_into(problem, games->name, games->count);
+    return problem->has_pointer && problem_point_into(problem, games->name, games->count);
 }
 
-/* Reads until the batch's array or the text ends. */
-static bool read_games(struct call *call, struct text *text, struct problem *problem)
+static bool lift_games(struct call *call)
 {
-    struct lifted *games = &call->batch.lifted;
-    while (call->in_games) {
-        if (!check_count(call, problem))
-            return problem_point_at(problem, *games->name ? games->name : NULL);
-        const enum progress progress = game_read(&call->game, text, problem);
-        if (progress == PROGRESS_HUNGRY)
-            return true;
+    struct document *batch = &call->batch, *game = &call->game;
+    struct text *text = &call->text;
+    game->outer_depth = batch->depth;
+    batch->lifting = batch->lifted.count > 0 || game->ink > 0 || *text->at != ']';
+    while (batch->lifting) {
+        if (!check_count(call))
+            return problem_point_at(&call->problem,
+                                    *batch->lifted.name ? batch->lifted.name : NULL);
+        if (!read_value(call, game, game_lift_row))
+            return locate_in_batch(call);
+        if (!game->ended)
+            break;
         const char next = *text->at;
-        if (progress == PROGRESS_FAILED ||
-            !(next == ',' || next == ']'
-                  ? answer_game(call, text, problem)
-                  : syntax_refuse(&call->game.document, text, false, problem)))
-            return locate_in_batch(call, problem);
-        games->count++;
-        call->in_games = next == ',';
-        text->at += call->in_games;
+        if (!(next == ',' || next == ']' ? game_answer(call, next)
+                                         : hint_syntax(text, text->at, ' ')))
+            return locate_in_batch(call);
+        batch->lifted.count++;
+        batch->lifting = next == ',';
+        text->at += batch->lifting;
     }
     return true;
 }
 
-static bool read_batch(struct call *call, struct text *text, struct problem *problem)
+static bool finish_batch(struct call *call)
 {
-    struct document *batch = &call->batch;
-    enum progress progress = PROGRESS_ARRAY;
-    while (progress == PROGRESS_ARRAY) {
-        if (!read_games(call, text, problem))
-            return false;
-        progress = call->in_games ? PROGRESS_HUNGRY : document_read(batch, text, problem);
-        if (progress == PROGRESS_ARRAY) {
-            call->in_games = *text->at != ']';
-            call->game.document.outer_depth = batch->depth;
-            if (!write_text(call, call->in_games ? "{\"results\":[" : "{\"results\":[]", problem))
-                return false;
-        }
-    }
     unsigned options;
-    if (progress == PROGRESS_HUNGRY)
-        return true;
-    if (progress == PROGRESS_ENDED && check_nothing_follows(batch, text, problem) &&
-        syntax_judge(batch, "", text, &options, problem))
-        return write_text(call, "}\n", problem);
-    hint_route(call->format, batch, problem);
-    return false;
+    return syntax_judge(&call->batch, "", &call->text, &options) &&
+           write_text(call, call->games_solved ? "}\n" : "]}\n");
 }
 
-/* `line` is a whole line, or a part of one. Only a limit fails the request. */
-static bool read_line(struct call *call, struct text *line, struct problem *problem)
+/* The text is a whole line, or a part of one. Only a limit fails the request. */
+static bool read_line(struct call *call)
 {
-    if (call->line_refused || is_blank(&call->game.document, line))
+    if (call->line_refused || is_blank(&call->game, &call->text))
         return true;
-    if (!check_count(call, problem))
-        return false;
-    if (read_lone_game(call, line, problem))
+    if (check_count(call) && read_alone(call, &call->game, game_lift_row, finish_game))
         return true;
-    if (problem_status(problem) != STATUS_400)
+    if (problem_status(&call->problem) != STATUS_400)
         return false;
-    game_reset(&call->game);
+    document_reset(&call->game);
     call->line_refused = true;
     call->games_refused++;
-    problem->line = call->lines_read + 1;
-    return problem_write(problem, &call->answer.text) ||
-           refuse_for_memory(problem, call->pending.account);
+    call->problem.line = call->lines_read + 1;
+    const bool written = problem_write(&call->problem, &call->answer.text);
+    problem_clear(&call->problem);
+    return written;
 }
 
-static bool read_lines(struct call *call, struct text *text, struct problem *problem)
+static bool read_lines(struct call *call)
 {
-    for (char *newline; (newline = memchr(text->at, '\n', (size_t)(text->end - text->at)));) {
-        char *end = newline > text->at && newline[-1] == '\r' ? newline - 1 : newline;
+    struct text all = call->text;
+    for (char *newline; (newline = memchr(all.at, '\n', (size_t)(all.end - all.at)));) {
+        char *end = newline > all.at && newline[-1] == '\r' ? newline - 1 : newline;
         *end = '\0';
-        struct text line = {text->at, end, text_offset(text, end), true};
-        if (!read_line(call, &line, problem))
+        call->text = (struct text){all.at, end, text_offset(&all, end), true, all.problem};
+        if (!read_line(call))
             return false;
         call->lines_read++;
         call->line_refused = false;
-        text->at = newline + 1;
-        text->end_offset = (size_t)(text->end - text->at);
+        all.at = newline + 1;
+        all.end_offset = (size_t)(all.end - all.at);
     }
-    const bool going_on = read_line(call, text, problem);
+    call->text = all;
+    const bool going_on = read_line(call);
     if (call->line_refused)
-        text->at = text->end;
+        call->text.at = all.end;
     return going_on;
 }
 
-bool format_read(struct call *call, struct text *text, struct problem *problem)
+bool format_read(struct call *call)
 {
     if (call->format == FORMAT_LINES)
-        return read_lines(call, text, problem);
-    if (call->format == FORMAT_BATCH)
-        return check_not_blank(&call->batch, text, problem) && read_batch(call, text, problem);
-    return check_not_blank(&call->game.document, text, problem) &&
-           read_lone_game(call, text, problem);
+        return read_lines(call);
+    struct document *document = call->format == FORMAT_BATCH ? &call->batch : &call->game;
+    if (is_blank(document, &call->text))
+        return MALFORMED(&call->text, call->text.end, "the body is empty; send %s",
+                         document->schema->example);
+    if (call->format == FORMAT_GAME)
+        return read_alone(call, document, game_lift_row, finish_game);
+    return (call->answer.text.length || write_text(call, "{\"results\":[")) &&
+           read_alone(call, document, lift_games, finish_batch);
 }

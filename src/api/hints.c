@@ -1,19 +1,14 @@
-#include "hints.h"
-
-#include "numbers/read.h"
-#include "runtime/excerpt.h"
+#include "reader.h"
+#include "runtime/quote.h"
 
 #include <ctype.h>
-
-#define MALFORMED(text, at, ...)                                                                   \
-    refuse_at(problem, text_offset(text, at), PROBLEM_MALFORMED_JSON, __VA_ARGS__)
 
 bool is_word_character(char c)
 {
     return isalnum((uint8_t)c) || c == '-' || c == '+' || c == '.' || c == '_';
 }
 
-static bool hint_character(const struct text *text, const char *at, struct problem *problem)
+static bool hint_character(const struct text *text, const char *at)
 {
     ucs4_t character;
     if (*at == '\0' || u8_mbtoucr(&character, (const uint8_t *)at, (size_t)(text->end - at)) < 0)
@@ -53,27 +48,26 @@ static bool is_value(const char *word, size_t length)
                        : length == 5 && !memcmp(word, "false", 5);
 }
 
-bool hint_syntax(const struct text *text, char before, struct problem *problem)
+bool hint_syntax(const struct text *text, const char *at, char before)
 {
-    const char *at = text->at;
     if (at == text->end) {
         MALFORMED(text, at, "the text is cut short; look for a missing closing bracket");
-        problem->sign = SIGN_CUT_SHORT;
+        text->problem->sign = SIGN_CUT_SHORT;
         return false;
     }
     size_t length = 0;
     while (is_word_character(at[length]))
         length++;
-    char word[EXCERPT_SIZE];
     if (length && !is_value(at, length))
-        return MALFORMED(text, at, "%s is not JSON; %s", excerpt(word, sizeof word, at, length),
+        return MALFORMED(text, at, "%s is not JSON; %s",
+                         excerpt(at, length, QUOTED_WORD_BYTES).text,
                          isalpha((uint8_t)*at)
                              ? "the only bare words are true, false and null; names take double "
                                "quotes, which a shell may have removed"
                              : "write numbers like -12, with no plus sign, leading zero, bare "
                                "point or digit grouping");
     if (!length && !(*at && strchr("{}[],:\"", *at)))
-        return hint_character(text, at, problem);
+        return hint_character(text, at);
     if (before == '{' && *at != '"')
         return MALFORMED(text, at,
                          "a name in double quotes must follow {; a row goes in square brackets");
@@ -88,19 +82,14 @@ bool hint_syntax(const struct text *text, char before, struct problem *problem)
                      *at == '"' ? ", or half of a surrogate pair in it" : "");
 }
 
-bool hint_string(const struct text *text, struct string string, struct problem *problem)
+bool hint_string(const struct text *text, const char *at, const char *stop)
 {
-    if (string.verdict == STRING_BAD_BYTE)
-        return hint_character(text, string.end, problem);
-    if (string.verdict == STRING_BAD_ESCAPE)
-        return MALFORMED(text, string.end,
+    if (stop == text->end)
+        return MALFORMED(text, at, "a string is never closed; look for a missing quote");
+    if (*stop == '\\')
+        return MALFORMED(text, stop,
                          "a string holds an escape that JSON does not have; remove the backslash");
-    if (string.verdict == STRING_UNFINISHED)
-        return MALFORMED(text, text->at, "a string is never closed; look for a missing quote");
-    return refuse_at(
-        problem, text_offset(text, text->at), PROBLEM_INVALID_REQUEST,
-        "a name has over %d bytes or holds \\u0000, unlike any member's; look for a missing quote",
-        QUOTED_BYTES);
+    return hint_character(text, stop);
 }
 
 static const char *const advice[][SIGN_COUNT] = {
@@ -116,11 +105,9 @@ static const char *const advice[][SIGN_COUNT] = {
                                          "or /solve/batch"},
 };
 
-void hint_route(enum format format, const struct document *document, struct problem *problem)
+void hint_route(enum format format, char first, struct problem *problem)
 {
-    const char first = document->first;
-    const bool like_csv = is_word_character(first) || (first && strchr("\",;", first));
-    if (like_csv && document->outer_depth == 0)
+    if (is_word_character(first) || (first && strchr("\",;", first)))
         problem_add(problem, ". ",
                     "A body starts with { or [. For CSV, put each line in square brackets and send "
                     "them to /solve/lines; curl sends a file with --data-binary @FILE");

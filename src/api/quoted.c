@@ -1,6 +1,4 @@
-#include "quoted.h"
-
-#include "api/schema.h"
+#include "reader.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -29,28 +27,24 @@ static const char *skip_letters(const char *at)
     }
 }
 
-struct string string_skip(const char *quote, const char *end)
+const char *string_stop(const char *quote, const char *end)
 {
     for (const char *at = quote + 1;;) {
         at = skip_letters(at);
-        if (at - quote > 1 + QUOTED_BYTES)
-            return (struct string){STRING_UNFIT, at};
-        if (*at == '"')
-            return (struct string){STRING_OK, at + 1};
-        if (at == end)
-            return (struct string){STRING_UNFINISHED, at};
+        if (*at == '"' || at == end || at - quote > 1 + QUOTED_BYTES)
+            return at;
         if (*at != '\\') {
             ucs4_t character;
             const int length = u8_mbtoucr(&character, (const uint8_t *)at, (size_t)(end - at));
             if (length < 0 || character < ' ')
-                return (struct string){STRING_BAD_BYTE, at};
+                return at;
             at += length;
         } else if (at[1] && strchr("\"\\/bfnrt", at[1])) {
             at += 2;
         } else if (escaped_unit(at) > 0) {
             at += 6;
         } else {
-            return (struct string){escaped_unit(at) == 0 ? STRING_UNFIT : STRING_BAD_ESCAPE, at};
+            return at;
         }
     }
 }

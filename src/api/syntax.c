@@ -1,9 +1,14 @@
-#include "syntax.h"
-
-#include "hints.h"
+#include "reader.h"
 
 #include <cJSON.h>
 #include <errno.h>
+
+char ink_before(const char *start, const char *at)
+{
+    while (at > start && at[-1] <= ' ')
+        at--;
+    return *(at > start ? at - 1 : "");
+}
 
 /* Returns the tree of the rest up to `end`; or NULL, and where cJSON stopped or NULL for memory. */
 static cJSON *parse(const struct document *document, char *end, const char **stop)
@@ -15,6 +20,22 @@ static cJSON *parse(const struct document *document, char *end, const char **sto
     if (!root && errno == ENOMEM)
         *stop = NULL;
     return root;
+}
+
+bool syntax_judge(struct document *document, const char *value, const struct text *next,
+                  unsigned *options)
+{
+    char *end = stpcpy((char *)document->rest.data + document->rest.length, value);
+    for (size_t depth = document->depth; depth > 0; depth--)
+        *end++ = document->closers[depth - 1];
+    const char *stop;
+    cJSON *root = parse(document, end, &stop);
+    if (!root) /* blames what follows, unless syntax_find_first_fault knows better */
+        return stop && hint_syntax(next, next->at, ' ');
+    const bool valid = schema_check(document->schema, root, &document->lifted, document->ended,
+                                    options, next->problem);
+    cJSON_Delete(root);
+    return valid;
 }
 
 /* cJSON stops inside a bad word, at a lone surrogate's escape, and a byte into a bad name. */
@@ -33,48 +54,23 @@ static const char *token_start(const char *start, const char *stop)
     return stop;
 }
 
-/* Refuses what cJSON stopped at, unless that lies past the rest. */
-static bool check_stop(const struct document *document, const char *stop, struct problem *problem)
+bool syntax_find_first_fault(struct document *document, struct problem *problem)
 {
-    if (!stop)
-        return refuse_for_memory(problem, document->rest.account);
-    const char *start = document->rest.data, *token = token_start(start, stop);
-    const size_t length = document->rest.length, position = (size_t)(token - start);
-    const struct text spot = {token, start + length,
-                              position < document->lifted_at ? document->start_offset + length
-                                                             : document->end_offset,
-                              true};
-    return position >= length || hint_syntax(&spot, ink_before(start, token), problem);
-}
-
-bool syntax_check_so_far(struct document *document, struct problem *problem)
-{
-    const char *stop;
-    cJSON *root = parse(document, (char *)document->rest.data + document->rest.length, &stop);
-    const bool parsed = root;
-    cJSON_Delete(root);
-    return parsed || check_stop(document, stop, problem);
-}
-
-bool syntax_refuse(struct document *document, const struct text *text, bool after_comma,
-                   struct problem *problem)
-{
-    return syntax_check_so_far(document, problem) &&
-           hint_syntax(text, after_comma ? ',' : ' ', problem);
-}
-
-bool syntax_judge(struct document *document, const char *value, const struct text *next,
-                  unsigned *options, struct problem *problem)
-{
-    char *end = stpcpy((char *)document->rest.data + document->rest.length, value);
-    for (size_t depth = document->depth; depth > 0; depth--)
-        *end++ = document->closers[depth - 1];
+    if (problem_status(problem) != STATUS_400)
+        return false;
+    char *start = document->rest.data, *end = start + document->rest.length;
     const char *stop;
     cJSON *root = parse(document, end, &stop);
-    if (!root)
-        return check_stop(document, stop, problem) && hint_syntax(next, ' ', problem);
-    const bool valid =
-        schema_check(document->schema, root, &document->lifted, document->ended, options, problem);
+    if (!stop)
+        return problem_clear(problem);
+    const char *token = root ? end : token_start(start, stop);
     cJSON_Delete(root);
-    return valid;
+    const bool before_row = (size_t)(token - start) < document->lifted_at;
+    const struct text rest = {start, end,
+                              before_row ? document->start_offset + document->rest.length
+                                         : document->end_offset,
+                              true, problem};
+    if (token < end) /* or else it is only unfinished */
+        hint_syntax(&rest, token, ink_before(start, token));
+    return true;
 }

@@ -5,20 +5,22 @@
 #define PROBLEM_TYPE "application/problem+json"
 #define RETRY_SECONDS "1"
 
-bool reply_describe_problem(struct request *request, struct reply *reply)
+struct MHD_Response *reply_header(struct MHD_Response *response, const char *name,
+                                  const char *value)
 {
-    const enum problem_code code = request->problem.code;
-    if (!problem_write(&request->problem, &request->text))
-        return false;
-    *reply = (struct reply){
-        .type = PROBLEM_TYPE,
-        .bytes = request->text.data,
-        .length = request->text.length,
-        .headers = {
-            {"Allow", code == PROBLEM_METHOD_NOT_ALLOWED ? routes[request->route].methods : NULL},
-            {"Accept-Encoding", code == PROBLEM_UNSUPPORTED_ENCODING ? "identity" : NULL},
-            {"Retry-After", code == PROBLEM_OVERLOADED ? RETRY_SECONDS : NULL}}};
-    return true;
+    if (!response || MHD_add_response_header(response, name, value))
+        return response;
+    MHD_destroy_response(response);
+    return NULL;
+}
+
+struct MHD_Response *reply_bytes(struct request *request, const char *type, const void *bytes,
+                                 size_t length)
+{
+    request->bytes_out = length;
+    return reply_header(
+        MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_PERSISTENT),
+        "Content-Type", type);
 }
 
 static ssize_t read_answer(void *answer, uint64_t position, char *out, size_t room)
@@ -27,28 +29,39 @@ static ssize_t read_answer(void *answer, uint64_t position, char *out, size_t ro
     return (ssize_t)answer_read(answer, out, room);
 }
 
-/* Leaves out a header that has no value. */
-static bool add_header(struct MHD_Response *response, const char *name, const char *value)
+struct MHD_Response *reply_answer(struct request *request, const char *type)
 {
-    return !value || MHD_add_response_header(response, name, value) == MHD_YES;
+    struct answer *answer = &request->call.answer;
+    if (!answer->gap_bytes)
+        return reply_bytes(request, type, answer->text.data, answer->text.length);
+    request->bytes_out = answer->text.length + answer->gap_bytes;
+    return reply_header(MHD_create_response_from_callback(request->bytes_out, STREAM_BLOCK_BYTES,
+                                                          read_answer, answer, NULL),
+                        "Content-Type", type);
 }
 
-bool reply_queue(struct request *request, const struct reply *reply)
+struct MHD_Response *reply_problem(struct request *request)
 {
-    struct MHD_Response *response =
-        reply->bytes ? MHD_create_response_from_buffer(reply->length, (void *)reply->bytes,
-                                                       MHD_RESPMEM_PERSISTENT)
-                     : MHD_create_response_from_callback(reply->length, STREAM_BLOCK_BYTES,
-                                                         read_answer, &request->call.answer, NULL);
-    if (!response)
+    const struct problem *problem = &request->call.problem;
+    if (!problem_write(problem, &request->call.answer.text))
+        return NULL;
+    struct MHD_Response *response = reply_answer(request, PROBLEM_TYPE);
+    if (problem->code == PROBLEM_METHOD_NOT_ALLOWED)
+        return reply_header(response, "Allow", routes[request->route].methods);
+    if (problem->code == PROBLEM_UNSUPPORTED_ENCODING)
+        return reply_header(response, "Accept-Encoding", "identity");
+    if (problem->code == PROBLEM_OVERLOADED)
+        return reply_header(response, "Retry-After", RETRY_SECONDS);
+    return response;
+}
+
+bool reply_queue(struct request *request, struct MHD_Response *response)
+{
+    if (service_wants_room(request->service))
+        response = reply_header(response, "Connection", "close");
+    if (!(response = reply_header(response, "X-Request-ID", request->head.request_id)))
         return false;
-    bool whole = true;
-    for (size_t i = 0; i < sizeof reply->headers / sizeof *reply->headers; i++)
-        whole = whole && add_header(response, reply->headers[i][0], reply->headers[i][1]);
     const bool queued =
-        whole && add_header(response, "Content-Type", reply->type) &&
-        add_header(response, "X-Request-ID", request->head.request_id) &&
-        add_header(response, "Connection", service_wants_room(request->service) ? "close" : NULL) &&
         MHD_queue_response(request->connection, status_number(reply_status(request)), response);
     MHD_destroy_response(response);
     return queued;

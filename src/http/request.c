@@ -1,7 +1,6 @@
 #include "http/request.h"
 
 #include "reply.h"
-#include "runtime/excerpt.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,49 +17,36 @@ void request_begin(struct request *request)
     metrics_add(request->metrics, METRIC_IN_FLIGHT, 1);
 }
 
-static void release(struct request *request)
-{
-    call_free(&request->call);
-    buffer_free(&request->text);
-    /* All that is left on the account is a streamed answer's block, which libmicrohttpd frees. */
-    budget_give_back(&request->account, request->account.held);
-}
-
 /* Every verdict on a request passes through here, so that a refusal frees its memory at once. */
 static void judge(struct request *request, bool accepted)
 {
     if (accepted)
         return;
     request->refused = true;
-    release(request);
+    call_refuse(&request->call);
     static struct log_throttle throttle;
-    if (request->problem.code == PROBLEM_OVERLOADED)
+    if (request->call.problem.code == PROBLEM_OVERLOADED)
         log_warning(&throttle, "request shed", "other requests hold --max-memory");
 }
 
-static enum MHD_Result answer(struct request *request, const char *path, const char *method)
+static enum MHD_Result answer(struct request *request)
 {
-    struct reply reply;
+    struct MHD_Response *response = NULL;
     if (!request->refused)
-        judge(request, routes[request->route].handler(request, path, &reply));
-    request->replied = (!request->refused || reply_describe_problem(request, &reply)) &&
-                       reply_queue(request, &reply);
-    if (!request->replied) {
-        reply_overloaded(
-            MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
-                ->connect_fd,
-            request->head.request_id);
-        return MHD_NO;
-    }
-    request->bytes_out = strcmp(method, "HEAD") == 0 ? 0 : reply.length;
-    return MHD_YES;
+        judge(request, (response = routes[request->route].handler(request)));
+    request->replied = reply_queue(request, request->refused ? reply_problem(request) : response);
+    if (!request->replied)
+        reply_overloaded(request->socket, request->head.request_id);
+    if (!request->replied || strcmp(request->method, "HEAD") == 0)
+        request->bytes_out = 0;
+    return request->replied ? MHD_YES : MHD_NO;
 }
 
 static bool check_length(struct request *request, uint64_t length)
 {
     const size_t limit = request->service->settings->max_body_bytes;
     return length <= limit ||
-           refuse(&request->problem, PROBLEM_TOO_LARGE,
+           refuse(&request->call.problem, PROBLEM_TOO_LARGE,
                   "the body is over the limit of %zu bytes; send less, or raise --max-body", limit);
 }
 
@@ -69,26 +55,25 @@ static bool worth_discarding(const struct request *request, uint64_t length)
     return length <= request->service->settings->max_body_bytes + DISCARD_BYTES;
 }
 
-static bool check_head(struct request *request, const char *path, const char *method)
+static bool check_head(struct request *request)
 {
     const struct head *head = &request->head;
-    struct problem *problem = &request->problem;
-    char quoted[QUOTED_BYTES];
+    struct problem *problem = &request->call.problem;
     if (head->ambiguity)
         return refuse(problem, PROBLEM_INVALID_REQUEST, "the HTTP framing is ambiguous; %s",
                       head->ambiguity);
     if (request->route == ROUTE_UNKNOWN)
         return refuse(problem, PROBLEM_NOT_FOUND,
                       "there is no route \"%s\"; POST to /solve, or see /openapi.yaml",
-                      excerpt(quoted, sizeof quoted, path, strlen(path)));
-    if (!route_allows(request->route, method))
+                      excerpt(request->path, strlen(request->path), QUOTED_BYTES).text);
+    if (!route_allows(request->route, request->method))
         return refuse(problem, PROBLEM_METHOD_NOT_ALLOWED, "this route takes only %s",
                       routes[request->route].methods);
     if (head->encoding)
         return refuse(problem, PROBLEM_UNSUPPORTED_ENCODING,
                       "Content-Encoding \"%s\" is not supported; drop the header, and send the "
                       "body uncompressed",
-                      excerpt(quoted, sizeof quoted, head->encoding, strlen(head->encoding)));
+                      excerpt(head->encoding, strlen(head->encoding), QUOTED_BYTES).text);
     return check_length(request, head->declared_length);
 }
 
@@ -107,28 +92,26 @@ static enum MHD_Result take_head(struct request *request, const char *path, cons
     head_read(&request->head, request->connection, version);
     request->has_head = true;
     request->refused = false;
+    request->method = method;
+    request->path = path;
     request->route = route_find(path);
     request->bytes_in = request->bytes_out = 0;
-    request->account = (struct account){0};
-    request->text = (struct buffer){.account = &request->account};
-    call_init(&request->call, &request->account, request->service->kernel,
-              routes[request->route].format);
+    call_init(&request->call, request->service->kernel, routes[request->route].format);
     if (request->service->settings->access_log) {
-        excerpt(request->method, sizeof request->method, method, strlen(method));
-        excerpt(request->path, sizeof request->path, path, strlen(path));
+        request->logged_method = excerpt(method, strlen(method), 16);
+        request->logged_path = excerpt(path, strlen(path), EXCERPT_BYTES);
     }
-    judge(request, check_head(request, path, method));
-    return must_answer_now(request) ? answer(request, path, method) : MHD_YES;
+    judge(request, check_head(request));
+    return must_answer_now(request) ? answer(request) : MHD_YES;
 }
 
 static enum MHD_Result take_piece(struct request *request, const char *piece, size_t length)
 {
     request->bytes_in += length;
     if (!request->refused)
-        judge(request,
-              check_length(request, request->bytes_in) &&
-                  call_feed(&request->call, piece, length,
-                            request->bytes_in == request->head.declared_length, &request->problem));
+        judge(request, check_length(request, request->bytes_in) &&
+                           call_feed(&request->call, piece, length,
+                                     request->bytes_in == request->head.declared_length));
     return worth_discarding(request, request->bytes_in) ? MHD_YES : MHD_NO;
 }
 
@@ -139,20 +122,18 @@ enum MHD_Result request_step(struct request *request, const char *target, const 
     *piece_length = 0;
     if (!request->has_head)
         return take_head(request, route_path(target), method, version);
-    return length ? take_piece(request, piece, length)
-                  : answer(request, route_path(target), method);
+    return length ? take_piece(request, piece, length) : answer(request);
 }
 
 static void log_access(const struct request *request, bool answered, int64_t duration_ns)
 {
-    struct quoted method, path;
     log_event(
         "info", answered ? "request" : "request aborted",
         "\"method\":%s,\"path\":%s,\"status\":%u,\"code\":\"%s\",\"duration_us\":%" PRId64
         ",\"bytes_in\":%" PRIu64 ",\"bytes_out\":%zu,\"request_id\":\"%s\",\"trace_id\":\"%s\"",
-        log_quote(&method, request->method), log_quote(&path, request->path),
+        log_quote(request->logged_method.text).json, log_quote(request->logged_path.text).json,
         request->replied ? status_number(reply_status(request)) : 0,
-        request->refused ? problem_name(&request->problem) : "", duration_ns / 1000,
+        request->refused ? problem_name(&request->call.problem) : "", duration_ns / 1000,
         request->bytes_in, request->bytes_out, request->head.request_id, request->head.trace_id);
 }
 
@@ -166,7 +147,7 @@ void request_end(struct request *request, bool answered, int64_t duration_ns)
         metrics_add(request->metrics, METRIC_ABORTED, 1);
     if (!request->has_head)
         return;
-    release(request);
+    call_free(&request->call);
     if (request->service->settings->access_log)
         log_access(request, answered, duration_ns);
 }

@@ -1,5 +1,6 @@
 #include "http/routes.h"
 
+#include "numbers/print.h"
 #include "reply.h"
 #include "web/assets.h"
 
@@ -8,72 +9,59 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-static bool answer_games(struct request *request, const char *path, struct reply *reply)
+static struct MHD_Response *finish_call(struct request *request, const char *type)
 {
-    (void)path;
     struct call *call = &request->call;
-    if (!call_finish(call, &request->problem))
-        return false;
-    *reply = (struct reply){.type = JSON_TYPE,
-                            .bytes = answer_whole(&call->answer),
-                            .length = answer_length(&call->answer)};
-    if (!reply->bytes && !budget_take(&request->account, STREAM_BLOCK_BYTES))
-        return refuse_for_memory(&request->problem, &request->account);
+    if (!call_finish(call))
+        return NULL;
     metrics_add(request->metrics, METRIC_GAMES, (int64_t)call->games_solved);
     metrics_add(request->metrics, METRIC_STONES, (int64_t)call->stones_solved);
-    return true;
+    return reply_answer(request, type);
 }
 
-static bool answer_lines(struct request *request, const char *path, struct reply *reply)
+static struct MHD_Response *answer_games(struct request *request)
 {
-    if (!answer_games(request, path, reply))
-        return false;
-    *number_print(reply->digits, (int64_t)request->call.games_refused) = '\0';
-    reply->type = "application/x-ndjson";
-    reply->headers[0][0] = "X-Refused-Games";
-    reply->headers[0][1] = reply->digits;
-    return true;
+    return finish_call(request, JSON_TYPE);
 }
 
-static bool answer_health(struct request *request, const char *path, struct reply *reply)
+static struct MHD_Response *answer_lines(struct request *request)
 {
-    (void)request, (void)path;
+    struct MHD_Response *response = finish_call(request, "application/x-ndjson");
+    char digits[NUMBER_ROOM];
+    *number_print(digits, (int64_t)request->call.games_refused) = '\0';
+    return reply_header(response, "X-Refused-Games", digits);
+}
+
+static struct MHD_Response *answer_health(struct request *request)
+{
     static const char ok[] = "{\"status\":\"ok\"}\n";
-    *reply = (struct reply){.type = JSON_TYPE, .bytes = ok, .length = sizeof ok - 1};
-    return true;
+    return reply_bytes(request, JSON_TYPE, ok, sizeof ok - 1);
 }
 
-static bool answer_readiness(struct request *request, const char *path, struct reply *reply)
+static struct MHD_Response *answer_readiness(struct request *request)
 {
-    if (request->service->phase != PHASE_SERVING)
-        return refuse(&request->problem, PROBLEM_SHUTTING_DOWN,
-                      "this server is shutting down; send new requests to another");
-    return answer_health(request, path, reply);
+    if (request->service->phase == PHASE_SERVING)
+        return answer_health(request);
+    refuse(&request->call.problem, PROBLEM_SHUTTING_DOWN,
+           "this server is shutting down; send new requests to another");
+    return NULL;
 }
 
-static bool answer_metrics(struct request *request, const char *path, struct reply *reply)
+static struct MHD_Response *answer_metrics(struct request *request)
 {
-    (void)path;
-    struct buffer *text = &request->text;
-    if (!metrics_write(request->service, text))
-        return refuse_for_memory(&request->problem, &request->account);
-    *reply = (struct reply){.type = "text/plain; version=0.0.4; charset=utf-8",
-                            .bytes = text->data,
-                            .length = text->length};
-    return true;
+    if (!metrics_write(request->service, &request->call.answer.text))
+        return NULL;
+    return reply_answer(request, "text/plain; version=0.0.4; charset=utf-8");
 }
 
-static bool answer_asset(struct request *request, const char *path, struct reply *reply)
+static struct MHD_Response *answer_asset(struct request *request)
 {
-    (void)request;
-    const struct asset *asset = asset_find(path);
-    *reply = (struct reply){.type = asset->content_type,
-                            .bytes = asset->start,
-                            .length = (size_t)(asset->end - asset->start),
-                            .headers = {{"Content-Security-Policy", PAGE_POLICY},
-                                        {"X-Content-Type-Options", "nosniff"},
-                                        {"Cache-Control", "no-cache"}}};
-    return true;
+    const struct asset *asset = asset_find(request->path);
+    struct MHD_Response *response = reply_bytes(request, asset->content_type, asset->start,
+                                                (size_t)(asset->end - asset->start));
+    response = reply_header(response, "Content-Security-Policy", PAGE_POLICY);
+    response = reply_header(response, "X-Content-Type-Options", "nosniff");
+    return reply_header(response, "Cache-Control", "no-cache");
 }
 
 #define ROUTE(name, path, methods, format, handler) {path, methods, format, handler},
@@ -98,11 +86,6 @@ enum route route_find(const char *path)
 
 bool route_allows(enum route route, const char *method)
 {
-    for (const char *at = routes[route].methods; *at; at += strspn(at, ", ")) {
-        const size_t length = strcspn(at, ",");
-        if (strncmp(at, method, length) == 0 && !method[length])
-            return true;
-        at += length;
-    }
-    return false;
+    const char *all = routes[route].methods, *at = strstr(all, method);
+    return at && (at == all || at[-1] == ' ') && strchr(",", at[strlen(method)]);
 }

@@ -1,9 +1,7 @@
 #include "runtime/log.h"
 
 #include "runtime/clock.h"
-#include "runtime/excerpt.h"
 
-#include <cJSON.h>
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
@@ -15,13 +13,11 @@
 
 #define PATIENCE_NS (400 * MILLISECOND_NS) /* outlasts a busy reader, but not a probe */
 
-const char *log_quote(struct quoted *out, const char *text)
+struct quoted log_quote(const char *text)
 {
-    char valid[LOG_TEXT_SIZE];
-    excerpt(valid, sizeof valid, text, strlen(text));
-    cJSON string = {.type = cJSON_String, .valuestring = valid};
-    cJSON_PrintPreallocated(&string, out->json, sizeof out->json, false);
-    return out->json;
+    struct quoted out;
+    json_quote(out.json, excerpt(text, strlen(text), EXCERPT_BYTES).text);
+    return out;
 }
 
 /*
@@ -87,13 +83,12 @@ void log_event(const char *level, const char *message, const char *members, ...)
 
 void log_error(const char *message, const char *detail, ...)
 {
-    char text[LOG_TEXT_SIZE];
+    char text[sizeof(struct excerpt)];
     va_list arguments;
     va_start(arguments, detail);
     vsnprintf(text, sizeof text, detail, arguments);
     va_end(arguments);
-    struct quoted quoted;
-    log_event("error", message, "\"detail\":%s", log_quote(&quoted, text));
+    log_event("error", message, "\"detail\":%s", log_quote(text).json);
 }
 
 void log_warning(struct log_throttle *throttle, const char *message, const char *detail)
@@ -105,7 +100,6 @@ void log_warning(struct log_throttle *throttle, const char *message, const char 
         atomic_fetch_add(&throttle->suppressed, 1);
         return;
     }
-    struct quoted quoted;
-    log_event("warn", message, "\"detail\":%s,\"suppressed\":%u", log_quote(&quoted, detail),
+    log_event("warn", message, "\"detail\":%s,\"suppressed\":%u", log_quote(detail).json,
               atomic_exchange(&throttle->suppressed, 0));
 }

@@ -58,7 +58,7 @@ static struct connection *track(struct connections *all, struct MHD_Connection *
         all->shard->connections--;
         return NULL;
     }
-    connection->socket = socket;
+    connection->socket = connection->request.socket = socket;
     connection->request.spare = all->adopting_spare;
     connection->request.service = all->service;
     connection->request.metrics = &all->shard->metrics;
@@ -154,7 +154,7 @@ __attribute__((format(printf, 2, 0))) static void on_log(void *unused, const cha
                                                          va_list arguments)
 {
     (void)unused;
-    char text[LOG_TEXT_SIZE];
+    char text[sizeof(struct excerpt)];
     vsnprintf(text, sizeof text, format, arguments);
     text[strcspn(text, "\n")] = '\0';
     static struct log_throttle throttle;

@@ -42,14 +42,13 @@ static void catch_signals(const struct settings *settings)
 
 static void log_start(const struct settings *settings, size_t port)
 {
-    struct quoted host;
     log_event("info", "listening",
               "\"host\":%s,\"port\":%zu,\"version\":\"" STONEGAME_VERSION "\",\"kernel\":\"%s\","
               "\"libmicrohttpd\":\"%s\",\"threads\":%zu,\"max_body\":%zu,\"max_memory\":%zu,"
               "\"max_connections\":%zu,\"max_waiting\":%zu,\"receive_buffer\":%zu,"
               "\"send_buffer\":%zu,\"idle_timeout\":%g,\"request_timeout\":%g,"
               "\"drain_delay\":%g,\"drain_timeout\":%g",
-              log_quote(&host, settings->host), port, service.kernel->name, MHD_get_version(),
+              log_quote(settings->host).json, port, service.kernel->name, MHD_get_version(),
               settings->threads, settings->max_body_bytes, settings->max_memory_bytes,
               settings->max_connections, settings->max_waiting, settings->receive_buffer_bytes,
               settings->send_buffer_bytes, (double)settings->idle_timeout_ns / SECOND_NS,

@@ -12,7 +12,7 @@ __attribute__((constructor)) static void set_up(void)
 }
 
 /* Each piece has an allocation of its exact size, so that ASan sees any over-read. */
-static bool feed(struct call *call, struct question question, struct problem *problem)
+static bool feed(struct call *call, struct question question)
 {
     bool accepted = true;
     for (size_t at = 0; accepted && at < question.length; at += question.piece) {
@@ -20,7 +20,7 @@ static bool feed(struct call *call, struct question question, struct problem *pr
         char *piece = calloc(length, 1);
         assert(piece);
         accepted = call_feed(call, memcpy(piece, question.body + at, length), length,
-                             question.piece % 2 == 0 && at + length == question.length, problem);
+                             question.piece % 2 == 0 && at + length == question.length);
         free(piece);
     }
     return accepted;
@@ -28,9 +28,9 @@ static bool feed(struct call *call, struct question question, struct problem *pr
 
 static char *read_answer(struct answer *answer, size_t piece)
 {
-    const size_t length = answer_length(answer);
-    if (answer_whole(answer))
-        return strndup(answer_whole(answer), length);
+    const size_t length = answer->text.length + answer->gap_bytes;
+    if (!answer->gap_bytes)
+        return strndup(length ? answer->text.data : "", length);
     char *text = calloc(length + 1, 1);
     assert(text);
     for (size_t at = 0, got; at < length; at += got) {
@@ -48,22 +48,19 @@ char *ask(struct question question)
 {
     question.length = question.length ? question.length : strlen(question.body);
     question.piece = question.piece ? question.piece : 16 * KIB;
-    struct account account = {0};
-    struct problem problem;
     struct call call;
-    call_init(&call, &account, kernel_find(question.kernel ? question.kernel : "auto"),
+    call_init(&call, kernel_find(question.kernel ? question.kernel : "auto"),
               question.format ? question.format : FORMAT_GAME);
 
-    const bool answered = feed(&call, question, &problem) && call_finish(&call, &problem);
-    /* A slow reader holds no more than its answer. */
-    assert(!answered || call.answer.gaps.length || account.held == call.answer.text.capacity);
-    char *text = answered ? read_answer(&call.answer, question.piece) : NULL;
-    call_free(&call);
-    if (!answered) {
-        struct buffer document = {.account = &account};
-        text = problem_write(&problem, &document) ? strndup(document.data, document.length) : NULL;
-        buffer_free(&document);
+    if (!feed(&call, question) || !call_finish(&call)) {
+        call_refuse(&call);
+        const bool written = problem_write(&call.problem, &call.answer.text);
+        assert(written);
     }
-    assert(text && account.held == 0);
+    /* A slow reader holds no more than its answer. */
+    assert(call.answer.gaps.length || call.account.held == call.answer.text.capacity);
+    char *text = read_answer(&call.answer, question.piece);
+    call_free(&call);
+    assert(text && call.account.held == 0);
     return text;
 }
