@@ -11,10 +11,9 @@ struct request {
     /* Set once for the connection, by the caller. */
     const struct service *service;
     struct metrics *metrics; /* the worker's */
-    struct MHD_Connection *connection;
-    int socket;
-    bool spare; /* the connection has a place past the limit, for one quick answer */
+    bool spare;              /* the connection has a place past the limit, for one quick answer */
 
+    struct MHD_Connection *connection;
     bool has_head; /* what follows is set only once this is */
     struct head head;
     const char *method, *path; /* libmicrohttpd's, which it may reuse once it has the answer */
@@ -28,7 +27,7 @@ struct request {
     struct excerpt logged_method, logged_path;
 };
 
-void request_begin(struct request *request);
+void request_begin(struct request *request, struct MHD_Connection *connection);
 
 /* Takes the arguments of libmicrohttpd's handler. MHD_NO closes the connection. */
 enum MHD_Result request_step(struct request *request, const char *target, const char *method,

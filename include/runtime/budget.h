@@ -22,7 +22,7 @@ void budget_set_limit(size_t bytes);
 size_t budget_limit(void);
 size_t budget_used(void);
 
-bool budget_take(struct account *account, size_t bytes);
-void budget_give_back(struct account *account, size_t bytes);
+/* Sets what the account holds. Holding less never fails. */
+bool budget_hold(struct account *account, size_t bytes);
 
 #endif

@@ -10,6 +10,7 @@ enum { MAX_THREADS = 1024 };
 
 struct settings {
     const char *host;
+    struct addrinfo *addresses; /* of the host */
     const char *kernel;
     size_t port;
     size_t max_body_bytes;
@@ -18,6 +19,7 @@ struct settings {
     int64_t drain_delay_ns;
     int64_t drain_timeout_ns;
     bool access_log;
+    bool healthcheck;
 
     /* These stay 0, unless given, until machine_fit. */
     size_t threads;
@@ -29,11 +31,7 @@ struct settings {
     size_t send_buffer_bytes;
 };
 
-enum command { COMMAND_SERVE, COMMAND_HEALTHCHECK, COMMAND_VERSION, COMMAND_HELP, COMMAND_INVALID };
-
-/* Logs every bad value. The settings borrow their text from `argv` and the environment. */
-enum command settings_read(struct settings *settings, int argc, char **argv);
-
-void settings_print_help(void);
+/* Logs every bad value; answers --help and --version, and exits. Borrows argv and the variables. */
+bool settings_read(struct settings *settings, int argc, char **argv);
 
 #endif

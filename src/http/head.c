@@ -7,8 +7,6 @@
 #include <strings.h>
 #include <sys/random.h>
 
-static const char hex_digits[] = "0123456789abcdef";
-
 struct reading {
     struct head *head;
     unsigned framings; /* Content-Length and Transfer-Encoding headers */
@@ -16,19 +14,14 @@ struct reading {
     bool http_1_0;
 };
 
-/* Visible ASCII that a JSON string takes as it is. */
-static bool is_id_character(char c)
+/* Only visible ASCII that a JSON string takes as it is. */
+static void keep_request_id(struct head *head, const char *value, size_t length)
 {
-    return c > ' ' && c <= '~' && c != '"' && c != '\\';
-}
-
-static void keep_request_id(struct head *head, const char *value)
-{
-    size_t length = 0;
-    while (is_id_character(value[length]))
-        length++;
-    if (!value[length] && length < REQUEST_ID_SIZE)
-        memcpy(head->request_id, value, length + 1);
+    for (size_t i = 0; i < length; i++)
+        if (value[i] <= ' ' || value[i] > '~' || value[i] == '"' || value[i] == '\\')
+            return;
+    if (length < REQUEST_ID_SIZE)
+        *(char *)mempcpy(head->request_id, value, length) = '\0';
 }
 
 /* A random start for each thread, and then a count: unique, though not secret. */
@@ -50,66 +43,51 @@ void head_make_request_id(char id[REQUEST_ID_SIZE])
 }
 
 /* VERSION-TRACE-PARENT-FLAGS in 2, 32, 16 and 2 hex digits. Only later versions may have more. */
-static void keep_trace_id(struct head *head, const char *value)
+static void keep_trace_id(struct head *head, const char *value, size_t length)
 {
-    static const size_t widths[] = {2, 32, 16, 2};
-    const char *field = value;
-    for (size_t i = 0; i < 4; field += widths[i++] + 1) {
-        if (strspn(field, hex_digits) != widths[i] ||
-            (widths[i] > 2 && strspn(field, "0") == widths[i]))
+    for (size_t at = 0; at < 55 && at < length; at++)
+        if (!strchr(at == 2 || at == 35 || at == 52 ? "-" : "0123456789abcdef", value[at]))
             return;
-        const bool more = i < 3 || (field[2] && strncmp(value, "00", 2) != 0);
-        if (field[widths[i]] != (more ? '-' : '\0'))
-            return;
-    }
-    if (strncmp(value, "ff", 2) != 0)
+    const bool ends =
+        length == 55 || (length > 55 && value[55] == '-' && strncmp(value, "00", 2) != 0);
+    if (ends && strncmp(value, "ff", 2) != 0 && strspn(value + 3, "0") < 32 &&
+        strspn(value + 36, "0") < 16)
         *(char *)mempcpy(head->trace_id, value + 3, TRACE_ID_SIZE - 1) = '\0';
 }
 
-/* 0.9.75 leaves blanks at the end of a value. One too long for the copy is no value that we use. */
-static const char *trimmed(const char *raw, size_t raw_length, char copy[REQUEST_ID_SIZE])
-{
-    size_t length = raw_length;
-    while (length > 0 && (raw[length - 1] == ' ' || raw[length - 1] == '\t'))
-        length--;
-    if (length == raw_length || length >= REQUEST_ID_SIZE)
-        return raw;
-    *(char *)mempcpy(copy, raw, length) = '\0';
-    return copy;
-}
+#define IS(text, length, word)                                                                     \
+    ((length) == sizeof(word) - 1 && strncasecmp(text, word, length) == 0)
 
 static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   size_t name_length, const char *raw, size_t raw_length)
+                                   size_t name_length, const char *value, size_t length)
 {
-#define NAME_IS(text) (name_length == sizeof(text) - 1 && strcasecmp(name, text) == 0)
     (void)kind;
     struct reading *reading = context;
     struct head *head = reading->head;
-    char copy[REQUEST_ID_SIZE];
-    const char *value = trimmed(raw, raw_length, copy);
-    if (!*name || strpbrk(name, " \t\r") || memchr(raw, '\r', raw_length)) {
+    while (length > 0 && (value[length - 1] == ' ' || value[length - 1] == '\t'))
+        length--; /* 0.9.75 leaves them in */
+    if (!*name || strpbrk(name, " \t\r") || memchr(value, '\r', length)) {
         head->ambiguity = "a header has no name, a space in its name, or a bare carriage return";
-    } else if (NAME_IS("Host")) {
+    } else if (IS(name, name_length, "Host")) {
         reading->hosts++;
-    } else if (NAME_IS("Content-Length")) {
+    } else if (IS(name, name_length, "Content-Length")) {
         reading->framings++;
         head->declared_length = strtoull(value, NULL, 10);
-    } else if (NAME_IS("Transfer-Encoding")) {
+    } else if (IS(name, name_length, "Transfer-Encoding")) {
         reading->framings++;
-        if (reading->http_1_0 || strcasecmp(raw, "chunked") != 0) /* as libmicrohttpd sees it */
+        if (reading->http_1_0 || strcasecmp(value, "chunked") != 0) /* as libmicrohttpd sees it */
             head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
-    } else if (NAME_IS("Content-Encoding")) {
-        if (*value && strcasecmp(value, "identity") != 0)
-            head->encoding = raw;
-    } else if (NAME_IS("Expect")) {
-        head->expects_continue = !reading->http_1_0 && strcasecmp(value, "100-continue") == 0;
-    } else if (NAME_IS("X-Request-ID")) {
-        keep_request_id(head, value);
-    } else if (NAME_IS("traceparent")) {
-        keep_trace_id(head, value);
+    } else if (IS(name, name_length, "Content-Encoding")) {
+        if (length && !IS(value, length, "identity"))
+            head->encoding = value;
+    } else if (IS(name, name_length, "Expect")) {
+        head->expects_continue = !reading->http_1_0 && IS(value, length, "100-continue");
+    } else if (IS(name, name_length, "X-Request-ID")) {
+        keep_request_id(head, value, length);
+    } else if (IS(name, name_length, "traceparent")) {
+        keep_trace_id(head, value, length);
     }
     return MHD_YES;
-#undef NAME_IS
 }
 
 /* libmicrohttpd 0.9.75 lets through framing that later versions refuse, so it is checked here. */

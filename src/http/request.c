@@ -11,8 +11,9 @@
  */
 #define DISCARD_BYTES (256 * MIB)
 
-void request_begin(struct request *request)
+void request_begin(struct request *request, struct MHD_Connection *connection)
 {
+    request->connection = connection;
     request->has_head = request->replied = false;
     metrics_add(request->metrics, METRIC_IN_FLIGHT, 1);
 }
@@ -36,7 +37,10 @@ static enum MHD_Result answer(struct request *request)
         judge(request, (response = routes[request->route].handler(request)));
     request->replied = reply_queue(request, request->refused ? reply_problem(request) : response);
     if (!request->replied)
-        reply_overloaded(request->socket, request->head.request_id);
+        reply_overloaded(
+            MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                ->connect_fd,
+            request->head.request_id);
     if (!request->replied || strcmp(request->method, "HEAD") == 0)
         request->bytes_out = 0;
     return request->replied ? MHD_YES : MHD_NO;

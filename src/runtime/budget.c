@@ -25,27 +25,18 @@ size_t budget_used(void)
     return atomic_load(&used);
 }
 
-bool budget_take(struct account *account, size_t bytes)
+bool budget_hold(struct account *account, size_t bytes)
 {
-    const size_t charge = charge_for(account->held + bytes);
-    const size_t more = charge - charge_for(account->held);
-    if (more) { /* small requests leave the shared counter alone */
+    const size_t before = charge_for(account->held), after = charge_for(bytes);
+    if (after != before) { /* small requests leave the shared counter alone */
         size_t all = atomic_load(&used);
         do {
-            if (all + more > limit) {
-                account->never_fits = charge > limit;
+            if (all - before + after > limit) {
+                account->never_fits = after > limit;
                 return false;
             }
-        } while (!atomic_compare_exchange_weak(&used, &all, all + more));
+        } while (!atomic_compare_exchange_weak(&used, &all, all - before + after));
     }
-    account->held += bytes;
+    account->held = bytes;
     return true;
-}
-
-void budget_give_back(struct account *account, size_t bytes)
-{
-    const size_t less = charge_for(account->held) - charge_for(account->held - bytes);
-    if (less)
-        atomic_fetch_sub(&used, less);
-    account->held -= bytes;
 }

@@ -88,7 +88,7 @@ void buffer_free(struct buffer *buffer)
     if (!buffer->data)
         return;
     release(buffer);
-    budget_give_back(buffer->account, buffer->capacity);
+    budget_hold(buffer->account, buffer->account->held - buffer->capacity);
     *buffer = (struct buffer){.account = buffer->account};
 }
 
@@ -127,12 +127,12 @@ static void *enlarge(struct buffer *buffer, size_t capacity)
 
 bool buffer_grow(struct buffer *buffer, size_t needed)
 {
-    const size_t capacity = capacity_for(needed), more = capacity - buffer->capacity;
-    if (!budget_take(buffer->account, more))
+    const size_t capacity = capacity_for(needed), held = buffer->account->held;
+    if (!budget_hold(buffer->account, held - buffer->capacity + capacity))
         return false;
     void *data = enlarge(buffer, capacity);
     if (!data) {
-        budget_give_back(buffer->account, more);
+        budget_hold(buffer->account, held);
         return false;
     }
     buffer->data = data;

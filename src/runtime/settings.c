@@ -90,15 +90,6 @@ static bool parse_number(const struct setting *setting, const char *text, double
     return !*end && *number >= setting->least && *number <= setting->most;
 }
 
-static bool resolves(const char *host)
-{
-    struct addrinfo *addresses;
-    if (getaddrinfo(host, NULL, &(struct addrinfo){0}, &addresses) != 0)
-        return false;
-    freeaddrinfo(addresses);
-    return true;
-}
-
 static bool store(const struct setting *setting, const char *text, struct settings *settings)
 {
     void *field = (char *)settings + setting->offset;
@@ -106,7 +97,8 @@ static bool store(const struct setting *setting, const char *text, struct settin
         return parse_switch(text, field);
     if (setting->type == TEXT || setting->type == ADDRESS) {
         *(const char **)field = text;
-        return setting->type == TEXT || resolves(text);
+        const struct addrinfo tcp = {.ai_socktype = SOCK_STREAM};
+        return setting->type == TEXT || getaddrinfo(text, NULL, &tcp, &settings->addresses) == 0;
     }
     double number;
     if (!parse_number(setting, text, &number))
@@ -118,61 +110,7 @@ static bool store(const struct setting *setting, const char *text, struct settin
     return true;
 }
 
-/* Puts each flag's value in `given`, at its place in the table. */
-static enum command read_flags(int argc, char **argv, const char *given[SETTING_COUNT])
-{
-    struct option options[SETTING_COUNT + 4] = {
-        [SETTING_COUNT] = {"healthcheck", no_argument, NULL, SETTING_COUNT + COMMAND_HEALTHCHECK},
-        {"version", no_argument, NULL, SETTING_COUNT + COMMAND_VERSION},
-        {"help", no_argument, NULL, SETTING_COUNT + COMMAND_HELP},
-    };
-    for (int i = 0; i < SETTING_COUNT; i++)
-        options[i] = (struct option){
-            table[i].flag, table[i].type == SWITCH ? optional_argument : required_argument, NULL,
-            i};
-
-    enum command command = COMMAND_SERVE;
-    while (optind < argc) {
-        const char *argument = argv[optind];
-        const int found = getopt_long(argc, argv, "+:h", options, NULL);
-        if (found == -1 || found == '?' || found == ':') {
-            log_error("bad setting", "%s %s; see --help", argument,
-                      found == ':' ? "needs a value" : "is not a flag");
-            return COMMAND_INVALID;
-        }
-        if (found >= SETTING_COUNT)
-            command = found == 'h' ? COMMAND_HELP : (enum command)(found - SETTING_COUNT);
-        else if (optarg)
-            given[found] = optarg;
-        else
-            given[found] = optind < argc && argv[optind][0] != '-' ? argv[optind++] : "on";
-    }
-    return command;
-}
-
-enum command settings_read(struct settings *settings, int argc, char **argv)
-{
-    const char *given[SETTING_COUNT] = {0};
-    enum command command = read_flags(argc, argv, given);
-    if (command != COMMAND_SERVE && command != COMMAND_HEALTHCHECK)
-        return command;
-
-    *settings = (struct settings){0};
-    for (size_t i = 0; i < SETTING_COUNT; i++) {
-        const struct setting *setting = &table[i];
-        const char *variable = getenv(setting->variable);
-        const char *fallback = variable && *variable ? variable : setting->preset;
-        const char *text = given[i] ? given[i] : fallback;
-        if (text && !store(setting, text, settings)) {
-            log_error("bad setting", "--%s (%s) takes %s, not '%s'", setting->flag,
-                      setting->variable, setting->expected, text);
-            command = COMMAND_INVALID;
-        }
-    }
-    return command;
-}
-
-void settings_print_help(void)
+_Noreturn static void print_help(void)
 {
     static const char *const placeholders[] = {
         [TEXT] = "NAME", [ADDRESS] = "ADDRESS", [COUNT] = "N",
@@ -189,4 +127,61 @@ void settings_print_help(void)
     }
     puts("  --healthcheck\n      ask the local server for /healthz, and exit 0 or 1\n"
          "  --version\n  --help");
+    exit(EXIT_SUCCESS);
+}
+
+/* Puts each flag's value in `given`, at its place in the table. */
+static bool read_flags(int argc, char **argv, const char *given[SETTING_COUNT], bool *healthcheck)
+{
+    struct option options[SETTING_COUNT + 4] = {
+        [SETTING_COUNT] = {"healthcheck", no_argument, NULL, 'c'},
+        {"version", no_argument, NULL, 'v'},
+        {"help", no_argument, NULL, 'h'},
+    };
+    for (int i = 0; i < SETTING_COUNT; i++)
+        options[i] = (struct option){
+            table[i].flag, table[i].type == SWITCH ? optional_argument : required_argument, NULL,
+            i};
+
+    while (optind < argc) {
+        const char *argument = argv[optind];
+        const int found = getopt_long(argc, argv, "+:h", options, NULL);
+        if (found == -1 || found == '?' || found == ':') {
+            log_error("bad setting", "%s %s; see --help", argument,
+                      found == ':' ? "needs a value" : "is not a flag");
+            return false;
+        }
+        if (found == 'h')
+            print_help();
+        if (found == 'v')
+            exit(puts("stonegame " STONEGAME_VERSION) == EOF);
+        if (found == 'c')
+            *healthcheck = true;
+        else if (optarg)
+            given[found] = optarg;
+        else
+            given[found] = optind < argc && argv[optind][0] != '-' ? argv[optind++] : "on";
+    }
+    return true;
+}
+
+bool settings_read(struct settings *settings, int argc, char **argv)
+{
+    const char *given[SETTING_COUNT] = {0};
+    *settings = (struct settings){0};
+    if (!read_flags(argc, argv, given, &settings->healthcheck))
+        return false;
+    bool valid = true;
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        const struct setting *setting = &table[i];
+        const char *variable = getenv(setting->variable);
+        const char *fallback = variable && *variable ? variable : setting->preset;
+        const char *text = given[i] ? given[i] : fallback;
+        if (text && !store(setting, text, settings)) {
+            log_error("bad setting", "--%s (%s) takes %s, not '%s'", setting->flag,
+                      setting->variable, setting->expected, text);
+            valid = false;
+        }
+    }
+    return valid;
 }

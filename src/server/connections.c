@@ -48,28 +48,6 @@ static void end_request(struct connections *all, struct connection *connection, 
     request_end(&connection->request, answered, connection->since_ns - started_ns);
 }
 
-static struct connection *track(struct connections *all, struct MHD_Connection *handle)
-{
-    const int socket =
-        MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    struct connection *connection = malloc(sizeof *connection);
-    if (!connection) {
-        shutdown(socket, SHUT_RDWR);
-        all->shard->connections--;
-        return NULL;
-    }
-    connection->socket = connection->request.socket = socket;
-    connection->request.spare = all->adopting_spare;
-    connection->request.service = all->service;
-    connection->request.metrics = &all->shard->metrics;
-    connection->request.connection = handle;
-    TAILQ_INSERT_TAIL(&all->list, connection, link);
-    enter(all, connection, IDLE);
-    /* What looked like a probe but stalls must not keep its place from the next. */
-    connection->deadline_ns = all->adopting_spare ? connection->since_ns + LAST_CALL_NS : 0;
-    return connection;
-}
-
 static void forget(struct connections *all, struct connection *connection)
 {
     if (connection->state == DELIVERING)
@@ -98,12 +76,15 @@ static void see_off(struct connections *all, struct connection *connection)
     all->delivering = true;
 }
 
-static void on_connection(void *all, struct MHD_Connection *handle, void **slot,
+/* A connection starts within connections_adopt, which has just listed it. */
+static void on_connection(void *context, struct MHD_Connection *handle, void **slot,
                           enum MHD_ConnectionNotificationCode event)
 {
+    (void)handle;
+    struct connections *all = context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED)
-        *slot = track(all, handle);
-    else if (*slot)
+        *slot = TAILQ_LAST(&all->list, connection_list);
+    else
         see_off(all, *slot);
 }
 
@@ -113,13 +94,11 @@ static void *on_request_line(void *all, const char *target, struct MHD_Connectio
     (void)target;
     struct connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    if (connection) {
-        enter(all, connection, BUSY);
-        if (!connection->request.spare)
-            connection->deadline_ns =
-                connection->since_ns + connection->request.service->settings->request_timeout_ns;
-        request_begin(&connection->request);
-    }
+    enter(all, connection, BUSY);
+    if (!connection->request.spare)
+        connection->deadline_ns =
+            connection->since_ns + connection->request.service->settings->request_timeout_ns;
+    request_begin(&connection->request, handle);
     return connection;
 }
 
@@ -129,9 +108,7 @@ static enum MHD_Result on_request_step(void *unused, struct MHD_Connection *hand
 {
     (void)unused, (void)handle;
     struct connection *connection = *slot;
-    return connection
-               ? request_step(&connection->request, target, method, version, piece, piece_length)
-               : MHD_NO;
+    return request_step(&connection->request, target, method, version, piece, piece_length);
 }
 
 static void on_request_end(void *all, struct MHD_Connection *handle, void **slot,
@@ -189,15 +166,26 @@ bool connections_open(struct connections *all, const struct service *service, st
     return all->daemon;
 }
 
-void connections_adopt(struct connections *all, struct arrival arrival)
+void connections_adopt(struct connections *all, int socket, bool spare)
 {
-    const struct sockaddr_in anyone = {.sin_family = AF_INET}; /* nothing here uses the address */
-    socket_widen(arrival.socket, all->service->settings);
-    all->adopting_spare = arrival.spare;
-    if (!MHD_add_connection(all->daemon, arrival.socket, (const struct sockaddr *)&anyone,
-                            sizeof anyone))
+    struct connection *connection = malloc(sizeof *connection);
+    if (!connection) {
+        close(socket);
         all->shard->connections--;
-    all->adopting_spare = false;
+        return;
+    }
+    connection->socket = socket;
+    connection->request.spare = spare;
+    connection->request.service = all->service;
+    connection->request.metrics = &all->shard->metrics;
+    TAILQ_INSERT_TAIL(&all->list, connection, link);
+    enter(all, connection, IDLE);
+    /* What looked like a probe but stalls must not keep its place from the next. */
+    connection->deadline_ns = spare ? connection->since_ns + LAST_CALL_NS : 0;
+    socket_widen(socket, all->service->settings);
+    const struct sockaddr_in anyone = {.sin_family = AF_INET}; /* nothing here uses the address */
+    if (!MHD_add_connection(all->daemon, socket, (const struct sockaddr *)&anyone, sizeof anyone))
+        forget(all, connection);
 }
 
 /*

@@ -147,20 +147,20 @@ static int accept_one(void)
     return socket;
 }
 
-void door_run(void (*serve)(struct arrival))
+void door_run(void (*serve)(int socket, bool spare))
 {
     for (int i = 0, socket; i < AT_ONCE; i++) {
         struct guest *first = TAILQ_FIRST(&door.asking);
         const bool probe = first && first->state == PROBE;
         struct epoll_event event; /* one at a time, since each may dismiss another's guest */
         if (first && has_place(probe))
-            serve((struct arrival){dismiss(first), probe});
+            serve(dismiss(first), probe);
         else if (epoll_wait(door.epoll, &event, 1, 0) < 1)
             break;
         else if (event.data.ptr)
             hear(event.data.ptr);
         else if ((socket = accept_one()) >= 0 && !first && has_place(false))
-            serve((struct arrival){socket, false});
+            serve(socket, false);
         else if (socket >= 0)
             seat(socket);
     }

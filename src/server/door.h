@@ -13,7 +13,7 @@ enum { AT_ONCE = 256 }; /* new sockets in one turn, so that no flood starves the
 int door_open(struct service *service, int listener);
 
 /* Takes that in, and gives `serve` each socket that has a place. It must count them in a shard. */
-void door_run(void (*serve)(struct arrival));
+void door_run(void (*serve)(int socket, bool spare));
 
 /* Turns away those who are past their deadline. */
 void door_sweep(int64_t now_ns);

@@ -40,10 +40,10 @@ static void catch_signals(const struct settings *settings)
         signal(SIGHUP, on_signal);
 }
 
-static void log_start(const struct settings *settings, size_t port)
+static void log_start(const struct settings *settings, unsigned port)
 {
     log_event("info", "listening",
-              "\"host\":%s,\"port\":%zu,\"version\":\"" STONEGAME_VERSION "\",\"kernel\":\"%s\","
+              "\"host\":%s,\"port\":%u,\"version\":\"" STONEGAME_VERSION "\",\"kernel\":\"%s\","
               "\"libmicrohttpd\":\"%s\",\"threads\":%zu,\"max_body\":%zu,\"max_memory\":%zu,"
               "\"max_connections\":%zu,\"max_waiting\":%zu,\"receive_buffer\":%zu,"
               "\"send_buffer\":%zu,\"idle_timeout\":%g,\"request_timeout\":%g,"
@@ -85,15 +85,14 @@ bool server_run(const struct settings *settings, const struct kernel *kernel)
     service.kernel = kernel;
     budget_set_limit(settings->max_memory_bytes);
     catch_signals(settings);
-    size_t port = settings->port;
-    const int listener = socket_listen(settings->host, &port);
+    const int listener = socket_open(settings, true);
     if (listener < 0)
         return false;
     if (!workers_start(&service, listener)) {
         log_error("cannot start", "%zu worker threads: %s", settings->threads, strerror(errno));
         return false;
     }
-    log_start(settings, port);
+    log_start(settings, socket_port(listener));
     for (int64_t now_ns, trimmed_ns = 0; service.phase == PHASE_SERVING;) {
         if ((now_ns = workers_turn()) > trimmed_ns + 2 * SECOND_NS) {
             buffer_trim();

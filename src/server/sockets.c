@@ -7,7 +7,6 @@
 #include <linux/sockios.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -43,59 +42,42 @@ static bool start_connecting(int socket, const struct addrinfo *address)
     return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
 }
 
-/* Returns the socket, or -1 and the reason. */
-static int open_at(const char *host, size_t port, bool listening, const char **reason)
+/* Tries each address in turn. */
+static int open_at(const struct addrinfo *at, size_t port, bool listening)
 {
-    char service[8];
-    snprintf(service, sizeof service, "%zu", port);
-    struct addrinfo *addresses;
-    const int lookup =
-        getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
-    if (lookup != 0) {
-        *reason = gai_strerror(lookup);
-        return -1;
+    for (errno = 0; at && errno != EADDRINUSE; at = at->ai_next) {
+        ((struct sockaddr_in *)at->ai_addr)->sin_port =
+            htons((uint16_t)port); /* IPv6 has it there too */
+        const int opened = socket(at->ai_family, SOCK_STREAM | (listening ? SOCK_NONBLOCK : 0), 0);
+        if (opened < 0)
+            continue;
+        if ((listening ? start_listening : start_connecting)(opened, at))
+            return opened;
+        close(opened);
     }
-    int opened = -1;
-    errno = 0;
-    for (const struct addrinfo *at = addresses; at && opened < 0 && errno != EADDRINUSE;
-         at = at->ai_next) {
-        opened = socket(at->ai_family, SOCK_STREAM | (listening ? SOCK_NONBLOCK : 0), 0);
-        if (opened >= 0 && !(listening ? start_listening : start_connecting)(opened, at)) {
-            close(opened);
-            opened = -1;
-        }
-    }
-    *reason = strerror(errno);
-    freeaddrinfo(addresses);
-    return opened;
+    return -1;
 }
 
-static int open_socket(const char *host, size_t port, bool listening)
+int socket_open(const struct settings *settings, bool listening)
 {
-    const char *reason;
-    int opened = open_at(host, port, listening, &reason);
+    int opened = open_at(settings->addresses, settings->port, listening);
     /* A container may have no IPv6 at all, or none on its loopback. */
-    if (opened < 0 && strcmp(host, "::") == 0 && errno != EADDRINUSE)
-        opened = open_at("0.0.0.0", port, listening, &reason);
+    struct sockaddr_in any = {.sin_family = AF_INET};
+    const struct addrinfo ipv4 = {
+        .ai_family = AF_INET, .ai_addr = (void *)&any, .ai_addrlen = sizeof any};
+    if (opened < 0 && strcmp(settings->host, "::") == 0 && errno != EADDRINUSE)
+        opened = open_at(&ipv4, settings->port, listening);
     if (opened < 0)
-        log_error(listening ? "cannot listen" : "unhealthy", "host %s, port %zu: %s", host, port,
-                  reason);
+        log_error(listening ? "cannot listen" : "unhealthy", "host %s, port %zu: %s",
+                  settings->host, settings->port, strerror(errno));
     return opened;
 }
 
-int socket_listen(const char *host, size_t *port)
+unsigned socket_port(int socket)
 {
-    const int listener = open_socket(host, *port, true);
-    struct sockaddr_in6 bound = {0}; /* an IPv4 address keeps its port in the same place */
-    socklen_t size = sizeof bound;
-    if (listener >= 0 && getsockname(listener, (struct sockaddr *)&bound, &size) == 0)
-        *port = ntohs(bound.sin6_port);
-    return listener;
-}
-
-int socket_connect(const char *host, size_t port)
-{
-    return open_socket(host, port, false);
+    struct sockaddr_in bound = {0};
+    getsockname(socket, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
+    return ntohs(bound.sin_port);
 }
 
 void socket_widen(int socket, const struct settings *settings)

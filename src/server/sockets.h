@@ -1,14 +1,16 @@
-/* TCP sockets. The calls that open one log why they fail, and then return -1. */
 #ifndef SERVER_SOCKETS_H
 #define SERVER_SOCKETS_H
 
 #include "runtime/settings.h"
 
-/* Does not block. Sets *port to the one in use, which matters when it was 0. */
-int socket_listen(const char *host, size_t *port);
+/*
+ * Listens at the host and port, without blocking; or connects to them, and waits two seconds at
+ * most in each later call. Logs why it fails, and then returns -1.
+ */
+int socket_open(const struct settings *settings, bool listening);
 
-/* Reaches a server that listens on `host`. Each later call on it waits two seconds at most. */
-int socket_connect(const char *host, size_t port);
+/* The one in use, which matters when the setting is 0. */
+unsigned socket_port(int socket);
 
 /* Keeps the kernel from enlarging the small buffer that a connection is born with. */
 void socket_keep_narrow(int socket);

@@ -14,7 +14,7 @@
 
 static struct worker {
     struct connections connections;
-    int inbox[2]; /* a pipe of arrivals; the first worker reads the door instead */
+    int inbox[2]; /* a pipe of sockets; the first worker reads the door instead */
     int64_t woke_ns, swept_ns;
 } workers[MAX_THREADS];
 
@@ -52,28 +52,28 @@ static void serve(struct worker *worker)
 static void *run_other(void *context)
 {
     for (struct worker *worker = context;; serve(worker)) {
-        struct arrival arrivals[AT_ONCE];
+        int sockets[AT_ONCE];
         const ssize_t bytes =
-            wait_for_work(worker) ? read(worker->inbox[0], arrivals, sizeof arrivals) : 0;
-        for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *arrivals; i++)
-            connections_adopt(&worker->connections, arrivals[i]);
+            wait_for_work(worker) ? read(worker->inbox[0], sockets, sizeof sockets) : 0;
+        for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *sockets; i++)
+            connections_adopt(&worker->connections, sockets[i], false);
     }
     return NULL;
 }
 
 /* Left to libmicrohttpd, a proxy's few long-lived connections would pile up on one core. */
-static void hand_to_least_loaded(struct arrival arrival)
+static void hand_to_least_loaded(int socket, bool spare)
 {
-    struct worker *best = workers;
-    for (size_t i = 1; i < workers->connections.service->settings->threads; i++)
+    struct worker *best = workers; /* a probe is not worth handing over */
+    for (size_t i = 1; !spare && i < workers->connections.service->settings->threads; i++)
         if (workers[i].connections.shard->connections < best->connections.shard->connections)
             best = &workers[i];
     best->connections.shard->connections++;
     if (best == workers) {
-        connections_adopt(&best->connections, arrival);
-    } else if (write(best->inbox[1], &arrival, sizeof arrival) < 0) {
+        connections_adopt(&best->connections, socket, spare);
+    } else if (write(best->inbox[1], &socket, sizeof socket) < 0) {
         best->connections.shard->connections--;
-        close(arrival.socket);
+        close(socket);
     }
 }
 

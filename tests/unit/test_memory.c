@@ -96,7 +96,7 @@ START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
 
     budget_set_limit(64 * MIB);
     struct account rival = {0};
-    ck_assert(budget_take(&rival, 63 * MIB));
+    ck_assert(budget_hold(&rival, 63 * MIB));
     answer = ask((struct question){body, .format = FORMAT_BATCH});
     ck_assert_ptr_nonnull(strstr(answer, "\"overloaded\""));
     free(answer);
@@ -111,16 +111,16 @@ START_TEST(a_request_is_refused_only_when_the_budget_is_full)
     struct account accounts[RIVALS] = {{0}};
     size_t charged = 0;
     for (int i = 0; i < RIVALS; i++)
-        ck_assert(budget_take(&accounts[i], BUDGET_FREE_BYTES));
+        ck_assert(budget_hold(&accounts[i], BUDGET_FREE_BYTES));
     for (int step = 0; step < 100000; step++) {
         struct account *account = &accounts[random_between(0, RIVALS - 1)];
         const size_t bytes = (size_t)random_between(1, 1 << random_between(0, 24));
         const bool fits = charged + bytes <= budget_limit();
-        if (budget_take(account, bytes) != fits)
+        if (budget_hold(account, account->held + bytes) != fits)
             ck_abort_msg("taking at step %d", step);
         charged = fits ? charged + bytes : charged - (account->held - BUDGET_FREE_BYTES);
         if (!fits)
-            budget_give_back(account, account->held - BUDGET_FREE_BYTES);
+            budget_hold(account, BUDGET_FREE_BYTES);
         if (budget_used() != charged)
             ck_abort_msg("counting at step %d", step);
     }
@@ -131,7 +131,8 @@ END_TEST
 START_TEST(a_game_of_400_stones_is_served_when_the_budget_is_full)
 {
     struct account rival = {0};
-    ck_assert(budget_take(&rival, budget_limit() + BUDGET_FREE_BYTES) && !budget_take(&rival, 1));
+    ck_assert(budget_hold(&rival, budget_limit() + BUDGET_FREE_BYTES) &&
+              !budget_hold(&rival, rival.held + 1));
     char *body;
     size_t length;
     FILE *out = open_memstream(&body, &length);
