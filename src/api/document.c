@@ -63,19 +63,13 @@ static bool take_string(struct document *document, struct text *text, const char
         QUOTED_BYTES);
 }
 
-static bool is_wordlike(char c)
-{
-    return c > ' ' && c <= '~' && c != ',' && c != ':' && c != '"' && c != '\\' && c != '[' &&
-           c != ']' && c != '{' && c != '}';
-}
-
 /* cJSON judges words, but takes 01 and 1. for numbers, control bytes for spaces, and any BOM. */
 static bool take_word(struct document *document, struct text *text, const char **at)
 {
     const char *word = *at, *number_end = word;
     const bool number = *word == '-' || (*word >= '0' && *word <= '9');
     int64_t ignored;
-    while (is_wordlike(**at))
+    while (is_word_character(**at))
         ++*at;
     if (*at == word || (number && stone_read(&number_end, &ignored) == STONE_MALFORMED))
         return hint_syntax(text, word, ' ');

@@ -53,10 +53,7 @@ bool string_spells(const char *quote, const char *name, char *spelling)
 {
     const char *at = quote + 1;
     size_t length = 0;
-    while (at[length] == name[length] && name[length])
-        length++; /* as far as it is spelled the usual way */
-    memcpy(spelling, at, NAME_SIZE);
-    for (at += length; name[length]; length++) {
+    for (; name[length]; length++) {
         const bool escaped = *at == '\\';
         const long letter = escaped ? escaped_unit(at) : *at;
         if ((letter | 0x20) != (name[length] | 0x20)) /* names are all letters */

@@ -16,7 +16,7 @@ bool string_spells(const char *quote, const char *name, char *spelling);
 #define MALFORMED(text, at, ...)                                                                   \
     refuse_at((text)->problem, text_offset(text, at), PROBLEM_MALFORMED_JSON, __VA_ARGS__)
 
-/* What a message quotes whole. */
+/* Of a number or a bare word, good or bad. */
 bool is_word_character(char c);
 /* These two refuse the token `at`, and return false. `before` ends the token before it. */
 bool hint_syntax(const struct text *text, const char *at, char before);

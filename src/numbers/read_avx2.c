@@ -70,13 +70,6 @@ AVX2 static __m256i join_fours(__m256i text)
     return _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 100));
 }
 
-/* In each word, the low half times `weight` plus the high half. */
-AVX2 static __m256i join_halves(__m256i halves, int64_t weight)
-{
-    return _mm256_add_epi64(_mm256_mul_epu32(halves, _mm256_set1_epi64x(weight)),
-                            _mm256_srli_epi64(halves, 32));
-}
-
 /* Each word of `text` starts with its stone's first byte. */
 AVX2 static __m256i with_signs(__m256i magnitudes, __m256i text)
 {
@@ -99,45 +92,16 @@ AVX2 static ALWAYS_INLINE __m256i next_four_stones(const char *at, struct block 
         join_fours(_mm256_shuffle_epi8(ac, _mm256_setr_m128i(a.align, c.align))),
         join_fours(_mm256_shuffle_epi8(bd, _mm256_setr_m128i(b.align, d.align))));
     const __m256i eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(1 << 16 | 10000));
-    return with_signs(join_halves(eights, 100000000), _mm256_unpacklo_epi64(ac, bd));
-}
-
-/* Takes the next stone off the block, and fills a vector with its first eight bytes. */
-AVX2 static ALWAYS_INLINE __m256i next_word(const char *at, struct block *block)
-{
-    const __m128i word = _mm_loadl_epi64((const void *)(at + _tzcnt_u64(block->starts)));
-    block->starts = _blsr_u64(block->starts);
-    return _mm256_broadcastq_epi64(word);
-}
-
-/* The same for stones of at most eight bytes, which take half the work. */
-AVX2 static ALWAYS_INLINE __m256i next_four_short_stones(const char *at, struct block *block)
-{
-    __m256i text = next_word(at, block);
-    text = _mm256_blend_epi32(text, next_word(at, block), 0x0C);
-    text = _mm256_blend_epi32(text, next_word(at, block), 0x30);
-    text = _mm256_blend_epi32(text, next_word(at, block), 0xC0);
-
-    /* Adding 1 carries through the first byte and the digits after it, which are the stone. */
-    const __m256i likely = _mm256_or_si256(are_digits(text), _mm256_set1_epi64x(0xFF));
-    const __m256i stone =
-        _mm256_andnot_si256(_mm256_add_epi64(likely, _mm256_set1_epi64x(1)), likely);
-    const __m256i bits_after =
-        _mm256_sad_epu8(_mm256_andnot_si256(stone, _mm256_set1_epi8(8)), _mm256_setzero_si256());
-    const __m256i fours = join_fours(_mm256_sllv_epi64(text, bits_after));
-    return with_signs(join_halves(fours, 10000), text);
+    const __m256i above = _mm256_mul_epu32(eights, _mm256_set1_epi64x(100000000));
+    return with_signs(_mm256_add_epi64(above, _mm256_srli_epi64(eights, 32)),
+                      _mm256_unpacklo_epi64(ac, bd));
 }
 
 AVX2 static ALWAYS_INLINE void convert(const char *at, struct block block, int64_t *out,
                                        ptrdiff_t count)
 {
-    const int64_t *const last = out + count;
-    if (block.wide)
-        for (; out < last; out += 4)
-            _mm256_storeu_si256((void *)out, next_four_stones(at, &block));
-    else
-        for (; out < last; out += 4)
-            _mm256_storeu_si256((void *)out, next_four_short_stones(at, &block));
+    for (const int64_t *last = out + count; out < last; out += 4)
+        _mm256_storeu_si256((void *)out, next_four_stones(at, &block));
 }
 
 AVX2 enum row_status row_read_avx2(struct row_cursor *row)

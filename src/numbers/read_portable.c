@@ -182,17 +182,6 @@ enum stone_verdict stone_read(const char **at, int64_t *stone)
     return read_one(at, stone);
 }
 
-/* Takes the indentation of a new line four spaces at a time. */
-static ALWAYS_INLINE const char *skip_gap(const char *at)
-{
-    if (*at > ' ')
-        return at;
-    if (*at == '\n')
-        for (at++; memcmp(at, "    ", 4) == 0;)
-            at += 4;
-    return skip_json_space(at);
-}
-
 enum row_status row_read_portable(struct row_cursor *row)
 {
     const char *at = row->at;
@@ -200,7 +189,7 @@ enum row_status row_read_portable(struct row_cursor *row)
     enum row_status status = ROW_PAUSED;
 
     while (out < out_end) {
-        const char *next = at = skip_gap(at);
+        const char *next = at = skip_json_space(at);
         if (read_one(&next, out) != STONE_OK) {
             status = at == row->end ? ROW_PAUSED : ROW_STOPPED;
             break;
