@@ -1,4 +1,3 @@
-#include "runtime/log.h"
 #include "runtime/machine.h"
 #include "server/server.h"
 
@@ -15,15 +14,6 @@ int main(int argc, char **argv)
         return EXIT_BAD_SETTING;
     if (settings.healthcheck)
         return server_healthcheck(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
-
-    const struct kernel *kernel = kernel_find(settings.kernel);
-    if (!kernel) {
-        log_error("bad setting",
-                  "--kernel (STONEGAME_KERNEL) takes auto, portable or, on a CPU that has it, avx2 "
-                  "or avx512; not '%s'",
-                  settings.kernel);
-        return EXIT_BAD_SETTING;
-    }
     machine_fit(machine_claim(), &settings);
-    return server_run(&settings, kernel) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return server_run(&settings) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

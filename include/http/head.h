@@ -8,6 +8,9 @@
 enum { REQUEST_ID_SIZE = 129, TRACE_ID_SIZE = 33 };
 
 struct head {
+    bool http_1_0;
+    unsigned framings; /* Content-Length and Transfer-Encoding headers */
+    unsigned hosts;
     const char *ambiguity; /* why a proxy might frame the request otherwise; or NULL */
     uint64_t declared_length;
     const char *encoding; /* any but identity, in libmicrohttpd's memory; or NULL */

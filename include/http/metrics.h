@@ -41,9 +41,7 @@ static inline void metrics_add(struct metrics *shard, size_t metric, int64_t amo
 void metrics_count_answer(struct metrics *shard, enum route route, enum status status,
                           int64_t duration_ns);
 
-struct service;
-
 /* Appends Prometheus text. Fails only for want of memory. */
-bool metrics_write(const struct service *service, struct buffer *out);
+bool metrics_write(struct buffer *out);
 
 #endif

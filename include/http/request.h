@@ -9,7 +9,6 @@
 /* It owns all of the memory of the request and its answer. */
 struct request {
     /* Set once for the connection, by the caller. */
-    const struct service *service;
     struct metrics *metrics; /* the worker's */
     bool spare;              /* the connection has a place past the limit, for one quick answer */
 

@@ -17,26 +17,26 @@ struct shard {
     struct metrics metrics;
 };
 
-struct service {
+extern struct service {
     const struct settings *settings;
-    const struct kernel *kernel;
     _Atomic enum phase phase;
-    atomic_size_t waiting; /* connections that have a request, but no place to be served in */
+    size_t guests;         /* connections that have no place to be served in; the main thread's */
+    atomic_size_t waiting; /* those of them that have a request */
     struct shard shards[MAX_THREADS];
-};
+} service;
 
-static inline size_t service_connections(const struct service *service)
+static inline size_t service_connections(void)
 {
     size_t total = 0;
-    for (size_t i = 0; i < service->settings->threads; i++)
-        total += service->shards[i].connections;
+    for (size_t i = 0; i < service.settings->threads; i++)
+        total += service.shards[i].connections;
     return total;
 }
 
 /* Whether connections should end once they can, rather than be kept alive. */
-static inline bool service_wants_room(const struct service *service)
+static inline bool service_wants_room(void)
 {
-    return service->phase != PHASE_SERVING || service->waiting > 0;
+    return service.phase != PHASE_SERVING || service.waiting > 0;
 }
 
 #endif

@@ -11,7 +11,7 @@ enum { MAX_THREADS = 1024 };
 struct settings {
     const char *host;
     struct addrinfo *addresses; /* of the host */
-    const char *kernel;
+    const struct kernel *kernel;
     size_t port;
     size_t max_body_bytes;
     int64_t idle_timeout_ns;

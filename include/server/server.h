@@ -2,11 +2,10 @@
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
-#include "numbers/read.h"
 #include "runtime/settings.h"
 
 /* Serves until SIGTERM, SIGINT or SIGHUP, then drains. After a failure, the process must exit. */
-bool server_run(const struct settings *settings, const struct kernel *kernel);
+bool server_run(const struct settings *settings);
 
 /* Asks the server that runs with the same settings for /healthz. */
 bool server_healthcheck(const struct settings *settings);

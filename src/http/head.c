@@ -7,13 +7,6 @@
 #include <strings.h>
 #include <sys/random.h>
 
-struct reading {
-    struct head *head;
-    unsigned framings; /* Content-Length and Transfer-Encoding headers */
-    unsigned hosts;
-    bool http_1_0;
-};
-
 /* Only visible ASCII that a JSON string takes as it is. */
 static void keep_request_id(struct head *head, const char *value, size_t length)
 {
@@ -62,26 +55,25 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
                                    size_t name_length, const char *value, size_t length)
 {
     (void)kind;
-    struct reading *reading = context;
-    struct head *head = reading->head;
+    struct head *head = context;
     while (length > 0 && (value[length - 1] == ' ' || value[length - 1] == '\t'))
         length--; /* 0.9.75 leaves them in */
     if (!*name || strpbrk(name, " \t\r") || memchr(value, '\r', length)) {
         head->ambiguity = "a header has no name, a space in its name, or a bare carriage return";
     } else if (IS(name, name_length, "Host")) {
-        reading->hosts++;
+        head->hosts++;
     } else if (IS(name, name_length, "Content-Length")) {
-        reading->framings++;
+        head->framings++;
         head->declared_length = strtoull(value, NULL, 10);
     } else if (IS(name, name_length, "Transfer-Encoding")) {
-        reading->framings++;
-        if (reading->http_1_0 || strcasecmp(value, "chunked") != 0) /* as libmicrohttpd sees it */
+        head->framings++;
+        if (head->http_1_0 || strcasecmp(value, "chunked") != 0) /* as libmicrohttpd sees it */
             head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
     } else if (IS(name, name_length, "Content-Encoding")) {
         if (length && !IS(value, length, "identity"))
             head->encoding = value;
     } else if (IS(name, name_length, "Expect")) {
-        head->expects_continue = !reading->http_1_0 && IS(value, length, "100-continue");
+        head->expects_continue = !head->http_1_0 && IS(value, length, "100-continue");
     } else if (IS(name, name_length, "X-Request-ID")) {
         keep_request_id(head, value, length);
     } else if (IS(name, name_length, "traceparent")) {
@@ -93,15 +85,11 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
 /* libmicrohttpd 0.9.75 lets through framing that later versions refuse, so it is checked here. */
 void head_read(struct head *head, struct MHD_Connection *connection, const char *version)
 {
-    head->ambiguity = head->encoding = NULL;
-    head->declared_length = 0;
-    head->expects_continue = false;
-    head->request_id[0] = head->trace_id[0] = '\0';
-    struct reading reading = {.head = head, .http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0};
-    MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, &reading);
-    if (reading.framings > 1)
+    *head = (struct head){.http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0};
+    MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, head);
+    if (head->framings > 1)
         head->ambiguity = "send one Content-Length or one Transfer-Encoding";
-    if (reading.hosts > 1)
+    if (head->hosts > 1)
         head->ambiguity = "send one Host header";
     if (!head->request_id[0])
         head_make_request_id(head->request_id);

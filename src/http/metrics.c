@@ -86,12 +86,12 @@ static void print_durations(struct scrape *scrape)
     }
 }
 
-bool metrics_write(const struct service *service, struct buffer *out)
+bool metrics_write(struct buffer *out)
 {
     struct scrape scrape = {.out = out};
-    for (size_t shard = 0; shard < service->settings->threads; shard++)
+    for (size_t shard = 0; shard < service.settings->threads; shard++)
         for (size_t metric = 0; metric < METRIC_COUNT; metric++)
-            scrape.totals[metric] += metrics_get(&service->shards[shard].metrics, metric);
+            scrape.totals[metric] += metrics_get(&service.shards[shard].metrics, metric);
 
     const int64_t *totals = scrape.totals;
     print_single(&scrape, "http_requests_aborted_total", "counter",
@@ -99,9 +99,9 @@ bool metrics_write(const struct service *service, struct buffer *out)
     print_single(&scrape, "http_requests_in_flight", "gauge", "Requests being read or answered.",
                  totals[METRIC_IN_FLIGHT]);
     print_single(&scrape, "http_open_connections", "gauge", "Connections, idle ones too.",
-                 (int64_t)service_connections(service));
+                 (int64_t)service_connections());
     print_single(&scrape, "http_waiting_connections", "gauge",
-                 "Connections whose request waits for a place.", (int64_t)service->waiting);
+                 "Connections whose request waits for a place.", (int64_t)service.waiting);
     print_single(&scrape, "games_solved_total", "counter", "Games solved, in batches too.",
                  totals[METRIC_GAMES]);
     print_single(&scrape, "stones_solved_total", "counter", "Stones in the games solved.",
@@ -112,7 +112,7 @@ bool metrics_write(const struct service *service, struct buffer *out)
                  (int64_t)budget_limit());
     print_header(&scrape, "build_info", "gauge", "The version, and the number kernel in use.");
     print(&scrape, "stonegame_build_info{version=\"" STONEGAME_VERSION "\",kernel=\"%s\"} 1\n",
-          service->kernel->name);
+          service.settings->kernel->name);
     print_requests(&scrape);
     print_durations(&scrape);
     return !scrape.failed;

@@ -57,7 +57,7 @@ struct MHD_Response *reply_problem(struct request *request)
 
 bool reply_queue(struct request *request, struct MHD_Response *response)
 {
-    if (service_wants_room(request->service))
+    if (service_wants_room())
         response = reply_header(response, "Connection", "close");
     if (!(response = reply_header(response, "X-Request-ID", request->head.request_id)))
         return false;

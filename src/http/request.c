@@ -11,6 +11,8 @@
  */
 #define DISCARD_BYTES (256 * MIB)
 
+struct service service;
+
 void request_begin(struct request *request, struct MHD_Connection *connection)
 {
     request->connection = connection;
@@ -48,15 +50,15 @@ static enum MHD_Result answer(struct request *request)
 
 static bool check_length(struct request *request, uint64_t length)
 {
-    const size_t limit = request->service->settings->max_body_bytes;
+    const size_t limit = service.settings->max_body_bytes;
     return length <= limit ||
            refuse(&request->call.problem, PROBLEM_TOO_LARGE,
                   "the body is over the limit of %zu bytes; send less, or raise --max-body", limit);
 }
 
-static bool worth_discarding(const struct request *request, uint64_t length)
+static bool worth_discarding(uint64_t length)
 {
-    return length <= request->service->settings->max_body_bytes + DISCARD_BYTES;
+    return length <= service.settings->max_body_bytes + DISCARD_BYTES;
 }
 
 static bool check_head(struct request *request)
@@ -85,9 +87,8 @@ static bool check_head(struct request *request)
 static bool must_answer_now(const struct request *request)
 {
     const struct head *head = &request->head;
-    return request->spare ||
-           (request->refused && (head->ambiguity || head->expects_continue ||
-                                 !worth_discarding(request, head->declared_length)));
+    return request->spare || (request->refused && (head->ambiguity || head->expects_continue ||
+                                                   !worth_discarding(head->declared_length)));
 }
 
 static enum MHD_Result take_head(struct request *request, const char *path, const char *method,
@@ -100,8 +101,8 @@ static enum MHD_Result take_head(struct request *request, const char *path, cons
     request->path = path;
     request->route = route_find(path);
     request->bytes_in = request->bytes_out = 0;
-    call_init(&request->call, request->service->kernel, routes[request->route].format);
-    if (request->service->settings->access_log) {
+    call_init(&request->call, service.settings->kernel, routes[request->route].format);
+    if (service.settings->access_log) {
         request->logged_method = excerpt(method, strlen(method), 16);
         request->logged_path = excerpt(path, strlen(path), EXCERPT_BYTES);
     }
@@ -116,7 +117,7 @@ static enum MHD_Result take_piece(struct request *request, const char *piece, si
         judge(request, check_length(request, request->bytes_in) &&
                            call_feed(&request->call, piece, length,
                                      request->bytes_in == request->head.declared_length));
-    return worth_discarding(request, request->bytes_in) ? MHD_YES : MHD_NO;
+    return worth_discarding(request->bytes_in) ? MHD_YES : MHD_NO;
 }
 
 enum MHD_Result request_step(struct request *request, const char *target, const char *method,
@@ -152,7 +153,7 @@ void request_end(struct request *request, bool answered, int64_t duration_ns)
     if (!request->has_head)
         return;
     call_free(&request->call);
-    if (request->service->settings->access_log)
+    if (service.settings->access_log)
         log_access(request, answered, duration_ns);
 }
 

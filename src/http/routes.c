@@ -40,7 +40,7 @@ static struct MHD_Response *answer_health(struct request *request)
 
 static struct MHD_Response *answer_readiness(struct request *request)
 {
-    if (request->service->phase == PHASE_SERVING)
+    if (service.phase == PHASE_SERVING)
         return answer_health(request);
     refuse(&request->call.problem, PROBLEM_SHUTTING_DOWN,
            "this server is shutting down; send new requests to another");
@@ -49,7 +49,7 @@ static struct MHD_Response *answer_readiness(struct request *request)
 
 static struct MHD_Response *answer_metrics(struct request *request)
 {
-    if (!metrics_write(request->service, &request->call.answer.text))
+    if (!metrics_write(&request->call.answer.text))
         return NULL;
     return reply_answer(request, "text/plain; version=0.0.4; charset=utf-8");
 }

@@ -1,5 +1,6 @@
 #include "runtime/settings.h"
 
+#include "numbers/read.h"
 #include "runtime/budget.h"
 #include "runtime/clock.h"
 #include "runtime/log.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum type { TEXT, ADDRESS, COUNT, SIZE, SECONDS, SWITCH };
+enum type { KERNEL, ADDRESS, COUNT, SIZE, SECONDS, SWITCH };
 
 struct setting {
     const char *flag;
@@ -56,7 +57,8 @@ static const struct setting table[] = {
      "how long requests in flight then have to finish"},
     {"access-log", "STONEGAME_ACCESS_LOG", "off", SWITCH, FIELD(access_log), 0, 0, "on or off",
      "log one line for each request"},
-    {"kernel", "STONEGAME_KERNEL", "auto", TEXT, FIELD(kernel), 0, 0, "a name",
+    {"kernel", "STONEGAME_KERNEL", "auto", KERNEL, FIELD(kernel), 0, 0,
+     "auto, portable or, on a CPU that has it, avx2 or avx512",
      "number reader: auto, avx512, avx2 or portable"},
 };
 
@@ -95,11 +97,11 @@ static bool store(const struct setting *setting, const char *text, struct settin
     void *field = (char *)settings + setting->offset;
     if (setting->type == SWITCH)
         return parse_switch(text, field);
-    if (setting->type == TEXT || setting->type == ADDRESS) {
-        *(const char **)field = text;
-        const struct addrinfo tcp = {.ai_socktype = SOCK_STREAM};
-        return setting->type == TEXT || getaddrinfo(text, NULL, &tcp, &settings->addresses) == 0;
-    }
+    if (setting->type == KERNEL)
+        return (settings->kernel = kernel_find(text));
+    const struct addrinfo tcp = {.ai_socktype = SOCK_STREAM};
+    if (setting->type == ADDRESS)
+        return getaddrinfo(settings->host = text, NULL, &tcp, &settings->addresses) == 0;
     double number;
     if (!parse_number(setting, text, &number))
         return false;
@@ -113,8 +115,8 @@ static bool store(const struct setting *setting, const char *text, struct settin
 _Noreturn static void print_help(void)
 {
     static const char *const placeholders[] = {
-        [TEXT] = "NAME", [ADDRESS] = "ADDRESS", [COUNT] = "N",
-        [SIZE] = "SIZE", [SECONDS] = "SECONDS", [SWITCH] = "[on|off]"};
+        [KERNEL] = "NAME", [ADDRESS] = "ADDRESS", [COUNT] = "N",
+        [SIZE] = "SIZE",   [SECONDS] = "SECONDS", [SWITCH] = "[on|off]"};
     puts("Usage: stonegame [FLAG]...\n"
          "Solves Stone Game III over HTTP: curl localhost:8080/solve -d '[1,2,3,7]'\n"
          "A flag wins over its variable. Sizes take K, M, G, Ki, Mi or Gi (powers of 1024).\n");

@@ -96,8 +96,7 @@ static void *on_request_line(void *all, const char *target, struct MHD_Connectio
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     enter(all, connection, BUSY);
     if (!connection->request.spare)
-        connection->deadline_ns =
-            connection->since_ns + connection->request.service->settings->request_timeout_ns;
+        connection->deadline_ns = connection->since_ns + service.settings->request_timeout_ns;
     request_begin(&connection->request, handle);
     return connection;
 }
@@ -138,15 +137,15 @@ __attribute__((format(printf, 2, 0))) static void on_log(void *unused, const cha
     log_warning(&throttle, "libmicrohttpd", text);
 }
 
-bool connections_open(struct connections *all, const struct service *service, struct shard *shard)
+bool connections_open(struct connections *all, struct shard *shard)
 {
-    const struct settings *settings = service->settings;
+    const struct settings *settings = service.settings;
     /* Timing each silence costs a lock, and adds nothing unless it can come before the deadline. */
     const unsigned silent_seconds =
         settings->idle_timeout_ns < settings->request_timeout_ns
             ? (unsigned)((settings->idle_timeout_ns - 1) / SECOND_NS + 1)
             : 0;
-    *all = (struct connections){.service = service, .shard = shard};
+    *all = (struct connections){.shard = shard};
     TAILQ_INIT(&all->list);
     // clang-format off
     all->daemon = MHD_start_daemon(
@@ -176,14 +175,14 @@ void connections_adopt(struct connections *all, int socket, bool spare)
     }
     connection->socket = socket;
     connection->request.spare = spare;
-    connection->request.service = all->service;
     connection->request.metrics = &all->shard->metrics;
     TAILQ_INSERT_TAIL(&all->list, connection, link);
     enter(all, connection, IDLE);
     /* What looked like a probe but stalls must not keep its place from the next. */
     connection->deadline_ns = spare ? connection->since_ns + LAST_CALL_NS : 0;
-    socket_widen(socket, all->service->settings);
+    socket_widen(socket, service.settings);
     const struct sockaddr_in anyone = {.sin_family = AF_INET}; /* nothing here uses the address */
+    /* With MHD_USE_TURBO, this fails only before any callback. */
     if (!MHD_add_connection(all->daemon, socket, (const struct sockaddr *)&anyone, sizeof anyone))
         forget(all, connection);
 }
@@ -221,7 +220,7 @@ static bool sweep_idle(struct connection *connection, bool wanted, int64_t now_n
     char first;
     const bool closing =
         (due && socket_is_delivering(connection->socket)) ||
-        age_ns >= connection->request.service->settings->idle_timeout_ns ||
+        age_ns >= service.settings->idle_timeout_ns ||
         (wanted && age_ns >= LAST_CALL_NS && recv(connection->socket, &first, 1, MSG_PEEK) <= 0);
     if (closing)
         shutdown(connection->socket, SHUT_RDWR);
@@ -245,7 +244,7 @@ static void sweep_delivering(struct connections *all, struct connection *connect
 
 void connections_sweep(struct connections *all, int64_t now_ns)
 {
-    size_t wanted = all->service->phase == PHASE_STOPPING ? SIZE_MAX : all->service->waiting;
+    size_t wanted = service.phase == PHASE_STOPPING ? SIZE_MAX : service.waiting;
     all->delivering = false;
     for (struct connection *next = TAILQ_FIRST(&all->list), *connection; (connection = next);) {
         next = TAILQ_NEXT(connection, link);

@@ -12,14 +12,13 @@
 #define LAST_CALL_NS (500 * MILLISECOND_NS)
 
 struct connections {
-    const struct service *service;
     struct shard *shard;
     struct MHD_Daemon *daemon; /* has no thread or listening socket: the worker drives it */
     TAILQ_HEAD(connection_list, connection) list; /* the longest unchanged comes first */
     bool delivering; /* one at least is only waiting for its peer to acknowledge */
 };
 
-bool connections_open(struct connections *all, const struct service *service, struct shard *shard);
+bool connections_open(struct connections *all, struct shard *shard);
 
 /* Takes over a socket that the shard already counts. A `spare` one came as a probe, past the limit.
  */

@@ -18,10 +18,8 @@ struct guest {
 };
 
 static struct {
-    struct service *service;
-    int listener; /* -1 once it is closed */
-    int epoll;    /* of the listener and the guests */
-    size_t guest_count;
+    int listener;                     /* -1 once it is closed */
+    int epoll;                        /* of the listener and the guests */
     TAILQ_HEAD(guests, guest) silent; /* have sent nothing, so nobody makes room for them */
     struct guests asking;             /* probes first, and then in the order that they asked */
 } door;
@@ -33,24 +31,18 @@ static bool watch(int socket, struct guest *guest)
     return epoll_ctl(door.epoll, EPOLL_CTL_ADD, socket, &event) == 0;
 }
 
-int door_open(struct service *service, int listener)
+int door_open(int listener)
 {
-    door.service = service;
     door.listener = listener;
     TAILQ_INIT(&door.silent);
     TAILQ_INIT(&door.asking);
     return (door.epoll = epoll_create1(0)) >= 0 && watch(listener, NULL) ? door.epoll : -1;
 }
 
-size_t door_guest_count(void)
-{
-    return door.guest_count;
-}
-
 static void unlist(struct guest *guest)
 {
     TAILQ_REMOVE(guest->state == SILENT ? &door.silent : &door.asking, guest, link);
-    door.service->waiting -= guest->state != SILENT;
+    service.waiting -= guest->state != SILENT;
 }
 
 /* Returns the guest's socket. */
@@ -59,7 +51,7 @@ static int dismiss(struct guest *guest)
     const int socket = guest->socket;
     epoll_ctl(door.epoll, EPOLL_CTL_DEL, socket, NULL);
     unlist(guest);
-    door.guest_count--;
+    service.guests--;
     free(guest);
     return socket;
 }
@@ -70,7 +62,7 @@ static void turn_away(int socket)
     /* Reading what has arrived keeps the close from being a reset, unless more comes. */
     char unread[WAITING_BUFFER_BYTES];
     if (recv(socket, unread, sizeof unread, 0) > 0) {
-        request_turn_away(socket, &door.service->shards[0].metrics);
+        request_turn_away(socket, &service.shards[0].metrics);
         log_warning(&throttle, "request shed", "it could wait no longer for --max-connections");
     }
     close(socket);
@@ -93,7 +85,7 @@ static void hear(struct guest *guest)
     unlist(guest);
     guest->state = state;
     guest->since_ns = clock_now_ns();
-    door.service->waiting++;
+    service.waiting++;
     if (state == PROBE) {
         TAILQ_INSERT_HEAD(&door.asking, guest, link);
     } else {
@@ -105,16 +97,16 @@ static void hear(struct guest *guest)
 /* The newest few that are silent may be probes whose bytes are on their way. */
 static struct guest *least_missed(void)
 {
-    const size_t asking = door.service->waiting;
+    const size_t asking = service.waiting;
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that TAILQ_REMOVE updates the head
-    return asking == 0 || door.guest_count - asking > SPARE_CONNECTIONS
+    return asking == 0 || service.guests - asking > SPARE_CONNECTIONS
                ? TAILQ_FIRST(&door.silent)
                : TAILQ_LAST(&door.asking, guests);
 }
 
 static void seat(int socket)
 {
-    if (door.guest_count == door.service->settings->max_waiting)
+    if (service.guests == service.settings->max_waiting)
         turn_away(dismiss(least_missed()));
     socket_keep_narrow(socket);
     struct guest *guest = malloc(sizeof *guest);
@@ -125,15 +117,15 @@ static void seat(int socket)
     }
     *guest = (struct guest){.socket = socket, .state = SILENT, .since_ns = clock_now_ns()};
     TAILQ_INSERT_TAIL(&door.silent, guest, link);
-    door.guest_count++;
+    service.guests++;
     hear(guest);
 }
 
 /* The spare places are for probes, and at the end for those whom stalled requests would outlast. */
 static bool has_place(bool probe)
 {
-    const size_t spare = probe || door.service->phase == PHASE_STOPPING ? SPARE_CONNECTIONS : 0;
-    return service_connections(door.service) < door.service->settings->max_connections + spare;
+    const size_t spare = probe || service.phase == PHASE_STOPPING ? SPARE_CONNECTIONS : 0;
+    return service_connections() < service.settings->max_connections + spare;
 }
 
 static int accept_one(void)
@@ -174,7 +166,7 @@ static void expire(struct guests *list, int64_t before_ns)
 
 void door_sweep(int64_t now_ns)
 {
-    const struct settings *settings = door.service->settings;
+    const struct settings *settings = service.settings;
     const bool shut = door.listener < 0;
     expire(&door.silent, now_ns - (shut ? LAST_CALL_NS : settings->idle_timeout_ns));
     expire(&door.asking, now_ns - settings->request_timeout_ns);

@@ -10,7 +10,7 @@
 enum { AT_ONCE = 256 }; /* new sockets in one turn, so that no flood starves the rest */
 
 /* Returns a descriptor that is readable when something has arrived, or -1. */
-int door_open(struct service *service, int listener);
+int door_open(int listener);
 
 /* Takes that in, and gives `serve` each socket that has a place. It must count them in a shard. */
 void door_run(void (*serve)(int socket, bool spare));
@@ -20,7 +20,5 @@ void door_sweep(int64_t now_ns);
 
 /* Closes the port. Those who wait are still let in. */
 void door_shut(void);
-
-size_t door_guest_count(void);
 
 #endif

@@ -11,9 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static struct service service;
 static atomic_int first_signal;
-static unsigned backstop_seconds;
 
 /* The alarm is for a thread that is stuck in a write to a terminal that nobody reads. */
 static void on_signal(int number)
@@ -26,13 +24,12 @@ static void on_signal(int number)
     }
     first_signal = number;
     service.phase = PHASE_DRAINING;
-    alarm(backstop_seconds);
+    const int64_t drain_ns = service.settings->drain_delay_ns + service.settings->drain_timeout_ns;
+    alarm((unsigned)((drain_ns - 1) / SECOND_NS) + 2);
 }
 
-static void catch_signals(const struct settings *settings)
+static void catch_signals(void)
 {
-    backstop_seconds =
-        (unsigned)((settings->drain_delay_ns + settings->drain_timeout_ns - 1) / SECOND_NS) + 2;
     signal(SIGALRM, on_signal);
     signal(SIGTERM, on_signal);
     signal(SIGINT, on_signal);
@@ -48,7 +45,7 @@ static void log_start(const struct settings *settings, unsigned port)
               "\"max_connections\":%zu,\"max_waiting\":%zu,\"receive_buffer\":%zu,"
               "\"send_buffer\":%zu,\"idle_timeout\":%g,\"request_timeout\":%g,"
               "\"drain_delay\":%g,\"drain_timeout\":%g",
-              log_quote(settings->host).json, port, service.kernel->name, MHD_get_version(),
+              log_quote(settings->host).json, port, settings->kernel->name, MHD_get_version(),
               settings->threads, settings->max_body_bytes, settings->max_memory_bytes,
               settings->max_connections, settings->max_waiting, settings->receive_buffer_bytes,
               settings->send_buffer_bytes, (double)settings->idle_timeout_ns / SECOND_NS,
@@ -69,9 +66,9 @@ static void drain(const struct settings *settings)
     service.phase = PHASE_STOPPING;
     door_shut();
     const int64_t give_up_ns = clock_now_ns() + settings->drain_timeout_ns;
-    while (door_guest_count() + service_connections(&service) && clock_now_ns() < give_up_ns)
+    while (service.guests + service_connections() && clock_now_ns() < give_up_ns)
         workers_turn();
-    const size_t left = door_guest_count() + service_connections(&service);
+    const size_t left = service.guests + service_connections();
     if (left)
         log_event("warn", "drain timed out", "\"connections\":%zu", left);
     door_sweep(INT64_MAX);
@@ -79,16 +76,15 @@ static void drain(const struct settings *settings)
               (int)((clock_now_ns() - started_ns) / MILLISECOND_NS));
 }
 
-bool server_run(const struct settings *settings, const struct kernel *kernel)
+bool server_run(const struct settings *settings)
 {
     service.settings = settings;
-    service.kernel = kernel;
     budget_set_limit(settings->max_memory_bytes);
-    catch_signals(settings);
+    catch_signals();
     const int listener = socket_open(settings, true);
     if (listener < 0)
         return false;
-    if (!workers_start(&service, listener)) {
+    if (!workers_start(listener)) {
         log_error("cannot start", "%zu worker threads: %s", settings->threads, strerror(errno));
         return false;
     }

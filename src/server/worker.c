@@ -20,8 +20,7 @@ static struct worker {
 
 static int64_t next_sweep_ns(const struct worker *worker)
 {
-    const struct connections *all = &worker->connections;
-    const bool hurried = all->delivering || service_wants_room(all->service);
+    const bool hurried = worker->connections.delivering || service_wants_room();
     return worker->swept_ns + (hurried ? HURRIED_SWEEP_NS : SWEEP_NS);
 }
 
@@ -65,7 +64,7 @@ static void *run_other(void *context)
 static void hand_to_least_loaded(int socket, bool spare)
 {
     struct worker *best = workers; /* a probe is not worth handing over */
-    for (size_t i = 1; !spare && i < workers->connections.service->settings->threads; i++)
+    for (size_t i = 1; !spare && i < service.settings->threads; i++)
         if (workers[i].connections.shard->connections < best->connections.shard->connections)
             best = &workers[i];
     best->connections.shard->connections++;
@@ -79,7 +78,7 @@ static void hand_to_least_loaded(int socket, bool spare)
 
 int64_t workers_turn(void)
 {
-    if (door_guest_count()) /* the last turn may have freed places */
+    if (service.guests) /* the last turn may have freed places */
         door_run(hand_to_least_loaded);
     if (wait_for_work(workers))
         door_run(hand_to_least_loaded);
@@ -89,12 +88,12 @@ int64_t workers_turn(void)
     return workers->woke_ns;
 }
 
-bool workers_start(struct service *service, int listener)
+bool workers_start(int listener)
 {
-    bool ready = (workers->inbox[0] = door_open(service, listener)) >= 0;
-    for (size_t i = 0; ready && i < service->settings->threads; i++) {
+    bool ready = (workers->inbox[0] = door_open(listener)) >= 0;
+    for (size_t i = 0; ready && i < service.settings->threads; i++) {
         pthread_t thread;
-        ready = connections_open(&workers[i].connections, service, &service->shards[i]) &&
+        ready = connections_open(&workers[i].connections, &service.shards[i]) &&
                 (i == 0 || (pipe(workers[i].inbox) == 0 &&
                             pthread_create(&thread, NULL, run_other, &workers[i]) == 0));
     }
