@@ -11,7 +11,7 @@
 #define ROUTES(ROUTE)                                                                              \
     ROUTE(SOLVE, "/solve", SOLVING, FORMAT_GAME, answer_games)                                     \
     ROUTE(BATCH, "/solve/batch", SOLVING, FORMAT_BATCH, answer_games)                              \
-    ROUTE(LINES, "/solve/lines", SOLVING, FORMAT_LINES, answer_lines)                              \
+    ROUTE(LINES, "/solve/lines", SOLVING, FORMAT_LINES, answer_games)                              \
     ROUTE(HEALTH, "/healthz", PROBING, FORMAT_NONE, answer_health)                                 \
     ROUTE(READY, "/readyz", PROBING, FORMAT_NONE, answer_readiness)                                \
     ROUTE(METRICS, "/metrics", READING, FORMAT_NONE, answer_metrics)                               \

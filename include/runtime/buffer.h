@@ -24,7 +24,7 @@ bool buffer_grow(struct buffer *buffer, size_t needed);
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);
 
-/* Gives freed memory back to the system; the slabs too, if none was used since the last call. */
+/* Gives freed memory, and the slabs that are not lent, back to the system. */
 void buffer_trim(void);
 
 /* Makes room for `extra` more bytes, one at least, and returns where they go, or NULL. */

@@ -9,27 +9,18 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-static struct MHD_Response *finish_call(struct request *request, const char *type)
+static struct MHD_Response *answer_games(struct request *request)
 {
     struct call *call = &request->call;
     if (!call_finish(call))
         return NULL;
     metrics_add(request->metrics, METRIC_GAMES, (int64_t)call->games_solved);
     metrics_add(request->metrics, METRIC_STONES, (int64_t)call->stones_solved);
-    return reply_answer(request, type);
-}
-
-static struct MHD_Response *answer_games(struct request *request)
-{
-    return finish_call(request, JSON_TYPE);
-}
-
-static struct MHD_Response *answer_lines(struct request *request)
-{
-    struct MHD_Response *response = finish_call(request, "application/x-ndjson");
-    char digits[NUMBER_ROOM];
-    *number_print(digits, (int64_t)request->call.games_refused) = '\0';
-    return reply_header(response, "X-Refused-Games", digits);
+    if (call->format != FORMAT_LINES)
+        return reply_answer(request, JSON_TYPE);
+    char refused[NUMBER_ROOM];
+    *number_print(refused, (int64_t)call->games_refused) = '\0';
+    return reply_header(reply_answer(request, "application/x-ndjson"), "X-Refused-Games", refused);
 }
 
 static struct MHD_Response *answer_health(struct request *request)

@@ -111,10 +111,6 @@ BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
         const struct block block = find_stones(classes);
         const ptrdiff_t count = (ptrdiff_t)_mm_popcnt_u64(classes.commas);
         const uint64_t length = BLOCK_BYTES - _lzcnt_u64(classes.commas); /* to the last comma */
-        if (count == 0 && classes.spaces & 1) {                           /* deep indentation */
-            at += _tzcnt_u64(~classes.spaces);
-            continue;
-        }
         if (count == 0 || _bzhi_u64(block.unusual, (unsigned)length)) {
             /* A block that is full of oddities is likely to have more like it behind it. */
             slow_stones = 1 + count * (__builtin_popcountll(block.unusual) > count / 2 ? 8 : 1);

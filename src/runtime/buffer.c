@@ -7,7 +7,8 @@
 #include "runtime/buffer.h"
 
 #include <malloc.h>
-#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -17,12 +18,10 @@
 #define SLAB_BYTES MIB
 #define HUGE_PAGE_BYTES (2 * MIB)
 
-static struct {
-    pthread_mutex_t lock;
-    void **spare; /* each spare slab starts with a pointer to the next */
-    size_t count; /* spare or lent */
-    bool in_demand;
-} slabs = {.lock = PTHREAD_MUTEX_INITIALIZER};
+/* They take memory only once they are written to. Whoever sets `lent` owns the slab. */
+enum { SLAB_COUNT = 64, LARGEST_PAGE_BYTES = 65536 };
+static alignas(LARGEST_PAGE_BYTES) char slabs[SLAB_COUNT][SLAB_BYTES];
+static atomic_bool lent[SLAB_COUNT];
 
 /* Takes the result of mmap or mremap, before any new page is touched. */
 static void *mapped(void *mapping, size_t bytes)
@@ -34,49 +33,29 @@ static void *mapped(void *mapping, size_t bytes)
     return mapping;
 }
 
-static void *map(size_t bytes)
-{
-    return mapped(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
-                  bytes);
-}
-
 static void *borrow_slab(void)
 {
-    pthread_mutex_lock(&slabs.lock);
-    void **slab = slabs.spare;
-    if (slab)
-        slabs.spare = *slab;
-    else if (slabs.count < budget_limit() / BUDGET_PER_SLABS / SLAB_BYTES)
-        slabs.count += (slab = map(SLAB_BYTES)) != NULL;
-    slabs.in_demand = true;
-    pthread_mutex_unlock(&slabs.lock);
-    return slab;
-}
-
-static void return_slab(void **slab)
-{
-    pthread_mutex_lock(&slabs.lock);
-    *slab = slabs.spare;
-    slabs.spare = slab;
-    pthread_mutex_unlock(&slabs.lock);
+    for (size_t i = 0; i < MIN(budget_limit() / BUDGET_PER_SLABS / SLAB_BYTES, SLAB_COUNT); i++)
+        if (!atomic_exchange(&lent[i], true))
+            return slabs[i];
+    return NULL;
 }
 
 void buffer_trim(void)
 {
-    pthread_mutex_lock(&slabs.lock);
-    for (void **slab; !slabs.in_demand && (slab = slabs.spare); slabs.count--) {
-        slabs.spare = *slab;
-        munmap(slab, SLAB_BYTES);
+    for (size_t i = 0; i < SLAB_COUNT; i++) {
+        if (!atomic_exchange(&lent[i], true)) {
+            madvise(slabs[i], SLAB_BYTES, MADV_DONTNEED);
+            lent[i] = false;
+        }
     }
-    slabs.in_demand = false;
-    pthread_mutex_unlock(&slabs.lock);
     malloc_trim(0); /* glibc keeps what closed connections have freed until it is asked */
 }
 
 static void release(const struct buffer *buffer)
 {
     if (buffer->in_slab)
-        return_slab(buffer->data);
+        lent[(char(*)[SLAB_BYTES])buffer->data - slabs] = false;
     else if (buffer->capacity <= MALLOC_BYTES)
         free(buffer->data);
     else
@@ -114,7 +93,10 @@ static void *enlarge(struct buffer *buffer, size_t capacity)
         return mapped(mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE), capacity);
 
     void *slab = capacity <= SLAB_BYTES ? borrow_slab() : NULL;
-    void *data = slab ? slab : map(capacity);
+    void *data = slab ? slab
+                      : mapped(mmap(NULL, capacity, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                               capacity);
     if (!data)
         return NULL;
     if (buffer->data) {
