@@ -7,6 +7,7 @@
 /* A bit for each thing that a caller may ask for beyond the winner and the scores. */
 enum option { OPTION_TABLE = 1, OPTION_MOVES = 2, OPTION_OPENINGS = 4 };
 
+#define ROW_NAME "stoneValue"
 enum { NAME_SIZE = 16 }; /* holds the name of an array that is lifted */
 
 struct member {

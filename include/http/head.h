@@ -15,8 +15,8 @@ struct head {
     uint64_t declared_length;
     const char *encoding; /* any but identity, in libmicrohttpd's memory; or NULL */
     bool expects_continue;
-    char request_id[REQUEST_ID_SIZE]; /* the caller's if it is safe, else a new one */
     char trace_id[TRACE_ID_SIZE];     /* empty without a valid traceparent */
+    char request_id[REQUEST_ID_SIZE]; /* the caller's if it is safe, else a new one */
 };
 
 void head_read(struct head *head, struct MHD_Connection *connection, const char *version);

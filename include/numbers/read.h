@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-enum { TEXT_PADDING = 96, ROW_OVERRUN = 32 };
+enum { TEXT_PADDING = 80, ROW_OVERRUN = 32 };
 
 enum stone_verdict {
     STONE_OK,

@@ -17,12 +17,12 @@ void call_init(struct call *call, const struct kernel *kernel, enum format forma
     call->text = (struct text){.problem = &call->problem};
     call->batch.schema = &batch_schema;
     call->game.schema = &game_schema;
-    call->batch.rest = call->game.rest = empty;
+    call->batch.rest = call->game.rest = call->answer.text = call->answer.gaps = empty;
     call->batch.outer_depth = call->game.outer_depth = 0;
     document_reset(&call->batch);
     document_reset(&call->game);
     call->line_refused = false;
-    call->answer = (struct answer){.text = empty, .gaps = empty};
+    call->answer.gap_bytes = call->answer.text_read = call->answer.gaps_read = 0;
     call->lines_read = call->games_solved = call->games_refused = call->stones_solved = 0;
     problem_clear(&call->problem);
 }

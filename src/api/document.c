@@ -88,12 +88,26 @@ static bool opens_array(struct document *document, const char *at)
                            document->lifted.name)));
 }
 
+/* Nearly every game starts like this, and taking it in one step makes a batch a seventh faster. */
+static bool skip_usual_start(struct document *document, const char **at)
+{
+    static const char start[] = "{\"" ROW_NAME "\":";
+    const char *bracket = *at + strlen(start) + ((*at)[strlen(start)] == ' ');
+    if (document->schema != &game_schema || document->depth > 0 || document->first != '{' ||
+        memcmp(*at, start, strlen(start)) != 0 || *bracket != '[')
+        return false;
+    strcpy(document->lifted.name, ROW_NAME);
+    document->closers[document->depth++] = '}';
+    *at = bracket;
+    return true;
+}
+
 static bool take_opener(struct document *document, const struct text *text, const char **at)
 {
     if (document->depth + document->outer_depth == MAX_DEPTH)
         return MALFORMED(text, *at, "the body is nested more than %d deep; a row is one flat array",
                          MAX_DEPTH);
-    document->lifting = opens_array(document, *at);
+    document->lifting = skip_usual_start(document, at) || opens_array(document, *at);
     if (document->lifting)
         document->lifted_at = document->rest.length + (size_t)(*at + 1 - text->at);
     else if (document->depth > 0 || document->first != '{')

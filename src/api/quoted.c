@@ -1,6 +1,5 @@
 #include "reader.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <unistr.h>
 
@@ -13,24 +12,11 @@ static long escaped_unit(const char *at)
     return strtol(digits, NULL, 16);
 }
 
-/* Names are letters, which have bit 6 and not bit 7; of such bytes, only a backslash is special. */
-static const char *skip_letters(const char *at)
-{
-    for (;; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        word = le64toh(word);
-        const uint64_t ones = UINT64_C(0x0101010101010101);
-        const uint64_t others = (word | ~word << 1 | ((word ^ ones * '\\') - ones)) & ones * 0x80;
-        if (others)
-            return at + __builtin_ctzll(others) / 8;
-    }
-}
-
 const char *string_stop(const char *quote, const char *end)
 {
     for (const char *at = quote + 1;;) {
-        at = skip_letters(at);
+        while (*at >= 'a' && *at <= 'z') /* most of any name */
+            at++;
         if (*at == '"' || at == end || at - quote > 1 + QUOTED_BYTES)
             return at;
         if (*at != '\\') {

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 static const struct member game_members[] = {
-    {"stoneValue", MEMBER_ARRAY, 0},
+    {ROW_NAME, MEMBER_ARRAY, 0},
     {"includeDp", MEMBER_SWITCH, OPTION_TABLE},
     {"includeMoves", MEMBER_SWITCH, OPTION_MOVES},
     {"includeOpenings", MEMBER_SWITCH, OPTION_OPENINGS},
@@ -34,8 +34,8 @@ static const char *describe(const cJSON *value)
 bool schema_refuse_stone(const struct lifted *row, enum problem_code code, const char *what,
                          const char *wanted, struct problem *problem)
 {
-    refuse(problem, code, "%s[%zu] is %s; a stone must %s",
-           *row->name ? row->name : game_members->name, row->count, what, wanted);
+    refuse(problem, code, "%s[%zu] is %s; a stone must %s", *row->name ? row->name : ROW_NAME,
+           row->count, what, wanted);
     return problem_point_into(problem, row->name, row->count);
 }
 

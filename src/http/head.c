@@ -1,6 +1,7 @@
 #include "http/head.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +86,8 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
 /* libmicrohttpd 0.9.75 lets through framing that later versions refuse, so it is checked here. */
 void head_read(struct head *head, struct MHD_Connection *connection, const char *version)
 {
-    *head = (struct head){.http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0};
+    memset(head, 0, offsetof(struct head, request_id) + 1); /* clearing the whole is slower */
+    head->http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, head);
     if (head->framings > 1)
         head->ambiguity = "send one Content-Length or one Transfer-Encoding";

@@ -45,6 +45,7 @@ static void end_request(struct connections *all, struct connection *connection, 
 {
     const int64_t started_ns = connection->since_ns;
     enter(all, connection, IDLE);
+    all->requests_ended++;
     request_end(&connection->request, answered, connection->since_ns - started_ns);
 }
 

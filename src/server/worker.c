@@ -43,9 +43,13 @@ static bool wait_for_work(struct worker *worker)
 /* Deadlines go by the time before the run, which serves all that has arrived by then. */
 static void serve(struct worker *worker)
 {
-    MHD_run(worker->connections.daemon);
+    struct connections *all = &worker->connections;
+    do { /* with several requests to a run, more have come meanwhile, and a poll would be waste */
+        all->requests_ended = 0;
+        MHD_run(all->daemon);
+    } while (all->requests_ended > 1 && clock_now_ns() < worker->woke_ns + MILLISECOND_NS);
     if (worker->woke_ns >= next_sweep_ns(worker))
-        connections_sweep(&worker->connections, worker->swept_ns = worker->woke_ns);
+        connections_sweep(all, worker->swept_ns = worker->woke_ns);
 }
 
 static void *run_other(void *context)

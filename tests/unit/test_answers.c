@@ -17,6 +17,7 @@ static const struct {
     enum format format;
 } examples[] = {
     {"{\"stoneValue\":[1,2,3,7]}", BOB "}\n", FORMAT_GAME},
+    {"{\"stoneValue\": [1, 2, 3, 7]}", BOB "}\n", FORMAT_GAME},
     {"[1,2,3,7]", BOB "}\n", FORMAT_GAME},
     {"\xEF\xBB\xBF[1,2,3,7]", BOB "}\n", FORMAT_GAME},
     {"{\"STONEVALUE\":[1.0,0.2e1,300E-2,7]}", BOB "}\n", FORMAT_GAME},
