@@ -17,6 +17,7 @@
     STATUS(503, "Service Unavailable")
 
 #define PROBLEMS(PROBLEM)                                                                          \
+    PROBLEM(NONE, 200, "")                                                                         \
     PROBLEM(MALFORMED_JSON, 400, "malformed_json")                                                 \
     PROBLEM(INVALID_REQUEST, 400, "invalid_request")                                               \
     PROBLEM(INVALID_STONE, 400, "invalid_stone")                                                   \
@@ -35,6 +36,16 @@ enum status { STATUSES(STATUS) STATUS_COUNT };
 #define PROBLEM(code, status, name) PROBLEM_##code,
 enum problem_code { PROBLEMS(PROBLEM) };
 #undef PROBLEM
+
+extern const struct status_entry {
+    unsigned number;
+    const char *title;
+} statuses[STATUS_COUNT];
+
+extern const struct problem_entry {
+    enum status status;
+    const char *name;
+} problems[];
 
 /* A problem quotes little of the caller's text, so its fields are never cut short. */
 enum {
@@ -59,7 +70,7 @@ struct problem {
 __attribute__((format(printf, 4, 5))) bool
 refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail, ...);
 #define refuse(problem, ...) refuse_at(problem, NO_OFFSET, __VA_ARGS__)
-/* A failure that leaves the problem like this, undescribed, is for want of memory. */
+/* Back to PROBLEM_NONE. A failure that leaves it at that is for want of memory. */
 bool problem_clear(struct problem *problem);
 /* Points at a member of the document or, given NULL, at the whole of it. */
 bool problem_point_at(struct problem *problem, const char *name);
@@ -67,10 +78,6 @@ bool problem_point_at(struct problem *problem, const char *name);
 bool problem_point_into(struct problem *problem, const char *name, size_t index);
 
 void problem_add(struct problem *problem, const char *joint, const char *detail);
-
-unsigned status_number(enum status status);
-enum status problem_status(const struct problem *problem);
-const char *problem_name(const struct problem *problem);
 
 /* Appends the document and a newline. Fails only for want of memory. */
 bool problem_write(const struct problem *problem, struct buffer *out);

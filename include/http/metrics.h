@@ -41,7 +41,7 @@ static inline void metrics_add(struct metrics *shard, size_t metric, int64_t amo
 void metrics_count_answer(struct metrics *shard, enum route route, enum status status,
                           int64_t duration_ns);
 
-/* Appends Prometheus text. Fails only for want of memory. */
-bool metrics_write(struct buffer *out);
+/* Fills an empty buffer with Prometheus text. Fails only for want of memory. */
+bool metrics_write(struct buffer *text);
 
 #endif

@@ -19,7 +19,6 @@ struct request {
     enum route route;
     uint64_t bytes_in;
 
-    bool refused;
     struct call call; /* every route has one, for its problem and its answer's text */
     bool replied;
     size_t bytes_out;

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_BUDGET_H
 #define RUNTIME_BUDGET_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -17,10 +18,10 @@ struct account {
     bool never_fits; /* a refusal would have come with no other request about, too */
 };
 
-/* Call before any other thread starts. */
-void budget_set_limit(size_t bytes);
-size_t budget_limit(void);
-size_t budget_used(void);
+extern struct budget {
+    size_t limit; /* set before any other thread starts */
+    atomic_size_t used;
+} budget;
 
 /* Sets what the account holds. Holding less never fails. */
 bool budget_hold(struct account *account, size_t bytes);

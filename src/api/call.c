@@ -50,8 +50,8 @@ void call_refuse(struct call *call)
         refuse(&call->problem, PROBLEM_TOO_LARGE,
                "the request does not fit the server's memory limit of %zu bytes; "
                "send fewer stones or games, or raise --max-memory",
-               budget_limit());
-    else if (call->problem.code == PROBLEM_OVERLOADED)
+               budget.limit);
+    else if (call->problem.code == PROBLEM_NONE)
         refuse(&call->problem, PROBLEM_OVERLOADED,
                "other requests hold the memory that this one needs; try again shortly");
 }

@@ -117,7 +117,7 @@ static bool read_line(struct call *call)
         return true;
     if (check_count(call) && read_alone(call, &call->game, game_lift_row, finish_game))
         return true;
-    if (problem_status(&call->problem) != STATUS_400)
+    if (problems[call->problem.code].status != STATUS_400)
         return false;
     document_reset(&call->game);
     call->line_refused = true;

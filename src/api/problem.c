@@ -7,16 +7,10 @@
 #include <stdio.h>
 
 #define STATUS(number, title) {number, title},
-static const struct {
-    unsigned number;
-    const char *title;
-} statuses[] = {STATUSES(STATUS)};
+const struct status_entry statuses[STATUS_COUNT] = {STATUSES(STATUS)};
 
 #define PROBLEM(code, status, name) {STATUS_##status, name},
-static const struct problem_kind {
-    enum status status;
-    const char *name;
-} kinds[] = {PROBLEMS(PROBLEM)};
+const struct problem_entry problems[] = {PROBLEMS(PROBLEM)};
 
 bool refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail,
                ...)
@@ -36,7 +30,7 @@ bool refuse_at(struct problem *problem, size_t offset, enum problem_code code, c
 
 bool problem_clear(struct problem *problem)
 {
-    problem->code = PROBLEM_OVERLOADED;
+    problem->code = PROBLEM_NONE;
     return false;
 }
 
@@ -70,24 +64,9 @@ void problem_add(struct problem *problem, const char *joint, const char *detail)
     snprintf(problem->detail + length, sizeof problem->detail - length, "%s%s", joint, detail);
 }
 
-unsigned status_number(enum status status)
-{
-    return statuses[status].number;
-}
-
-enum status problem_status(const struct problem *problem)
-{
-    return kinds[problem->code].status;
-}
-
-const char *problem_name(const struct problem *problem)
-{
-    return kinds[problem->code].name;
-}
-
 bool problem_write(const struct problem *problem, struct buffer *out)
 {
-    const struct problem_kind *kind = &kinds[problem->code];
+    const struct problem_entry *kind = &problems[problem->code];
     char text[7 * sizeof *problem], *end = text; /* a byte may take six to escape */
     end += sprintf(text, "{\"status\":%u,\"title\":\"%s\",\"code\":\"%s\",\"detail\":",
                    statuses[kind->status].number, statuses[kind->status].title, kind->name);

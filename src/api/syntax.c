@@ -56,7 +56,7 @@ static const char *token_start(const char *start, const char *stop)
 
 bool syntax_find_first_fault(struct document *document, struct problem *problem)
 {
-    if (problem_status(problem) != STATUS_400)
+    if (problems[problem->code].status != STATUS_400)
         return false;
     char *start = document->rest.data, *end = start + document->rest.length;
     const char *stop;

@@ -62,7 +62,8 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
     if (!*name || strpbrk(name, " \t\r") || memchr(value, '\r', length)) {
         head->ambiguity = "a header has no name, a space in its name, or a bare carriage return";
     } else if (IS(name, name_length, "Host")) {
-        head->hosts++;
+        if (head->hosts++)
+            head->ambiguity = "send one Host header";
     } else if (IS(name, name_length, "Content-Length")) {
         head->framings++;
         head->declared_length = strtoull(value, NULL, 10);
@@ -91,8 +92,6 @@ void head_read(struct head *head, struct MHD_Connection *connection, const char 
     MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, head);
     if (head->framings > 1)
         head->ambiguity = "send one Content-Length or one Transfer-Encoding";
-    if (head->hosts > 1)
-        head->ambiguity = "send one Host header";
     if (!head->request_id[0])
         head_make_request_id(head->request_id);
 }

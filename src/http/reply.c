@@ -61,8 +61,8 @@ bool reply_queue(struct request *request, struct MHD_Response *response)
         response = reply_header(response, "Connection", "close");
     if (!(response = reply_header(response, "X-Request-ID", request->head.request_id)))
         return false;
-    const bool queued =
-        MHD_queue_response(request->connection, status_number(reply_status(request)), response);
+    const enum status status = problems[request->call.problem.code].status;
+    const bool queued = MHD_queue_response(request->connection, statuses[status].number, response);
     MHD_destroy_response(response);
     return queued;
 }

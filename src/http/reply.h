@@ -4,11 +4,6 @@
 
 #include "http/request.h"
 
-static inline enum status reply_status(const struct request *request)
-{
-    return request->refused ? problem_status(&request->call.problem) : STATUS_200;
-}
-
 /* These return NULL for want of memory, and pass a NULL on. */
 
 /* Borrows the bytes until the request ends. */

@@ -20,12 +20,16 @@ void request_begin(struct request *request, struct MHD_Connection *connection)
     metrics_add(request->metrics, METRIC_IN_FLIGHT, 1);
 }
 
+static bool is_refused(const struct request *request)
+{
+    return request->call.problem.code != PROBLEM_NONE;
+}
+
 /* Every verdict on a request passes through here, so that a refusal frees its memory at once. */
 static void judge(struct request *request, bool accepted)
 {
     if (accepted)
         return;
-    request->refused = true;
     call_refuse(&request->call);
     static struct log_throttle throttle;
     if (request->call.problem.code == PROBLEM_OVERLOADED)
@@ -35,9 +39,10 @@ static void judge(struct request *request, bool accepted)
 static enum MHD_Result answer(struct request *request)
 {
     struct MHD_Response *response = NULL;
-    if (!request->refused)
+    if (!is_refused(request))
         judge(request, (response = routes[request->route].handler(request)));
-    request->replied = reply_queue(request, request->refused ? reply_problem(request) : response);
+    request->replied =
+        reply_queue(request, is_refused(request) ? reply_problem(request) : response);
     if (!request->replied)
         reply_overloaded(
             MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
@@ -87,8 +92,8 @@ static bool check_head(struct request *request)
 static bool must_answer_now(const struct request *request)
 {
     const struct head *head = &request->head;
-    return request->spare || (request->refused && (head->ambiguity || head->expects_continue ||
-                                                   !worth_discarding(head->declared_length)));
+    return request->spare || (is_refused(request) && (head->ambiguity || head->expects_continue ||
+                                                      !worth_discarding(head->declared_length)));
 }
 
 static enum MHD_Result take_head(struct request *request, const char *path, const char *method,
@@ -96,7 +101,6 @@ static enum MHD_Result take_head(struct request *request, const char *path, cons
 {
     head_read(&request->head, request->connection, version);
     request->has_head = true;
-    request->refused = false;
     request->method = method;
     request->path = path;
     request->route = route_find(path);
@@ -113,7 +117,7 @@ static enum MHD_Result take_head(struct request *request, const char *path, cons
 static enum MHD_Result take_piece(struct request *request, const char *piece, size_t length)
 {
     request->bytes_in += length;
-    if (!request->refused)
+    if (!is_refused(request))
         judge(request, check_length(request, request->bytes_in) &&
                            call_feed(&request->call, piece, length,
                                      request->bytes_in == request->head.declared_length));
@@ -132,13 +136,13 @@ enum MHD_Result request_step(struct request *request, const char *target, const 
 
 static void log_access(const struct request *request, bool answered, int64_t duration_ns)
 {
+    const struct problem_entry *verdict = &problems[request->call.problem.code];
     log_event(
         "info", answered ? "request" : "request aborted",
         "\"method\":%s,\"path\":%s,\"status\":%u,\"code\":\"%s\",\"duration_us\":%" PRId64
         ",\"bytes_in\":%" PRIu64 ",\"bytes_out\":%zu,\"request_id\":\"%s\",\"trace_id\":\"%s\"",
         log_quote(request->logged_method.text).json, log_quote(request->logged_path.text).json,
-        request->replied ? status_number(reply_status(request)) : 0,
-        request->refused ? problem_name(&request->call.problem) : "", duration_ns / 1000,
+        request->replied ? statuses[verdict->status].number : 0, verdict->name, duration_ns / 1000,
         request->bytes_in, request->bytes_out, request->head.request_id, request->head.trace_id);
 }
 
@@ -147,7 +151,8 @@ void request_end(struct request *request, bool answered, int64_t duration_ns)
     answered = answered && request->replied;
     metrics_add(request->metrics, METRIC_IN_FLIGHT, -1);
     if (answered)
-        metrics_count_answer(request->metrics, request->route, reply_status(request), duration_ns);
+        metrics_count_answer(request->metrics, request->route,
+                             problems[request->call.problem.code].status, duration_ns);
     else
         metrics_add(request->metrics, METRIC_ABORTED, 1);
     if (!request->has_head)

@@ -8,7 +8,6 @@
 
 #include <malloc.h>
 #include <stdalign.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -35,7 +34,7 @@ static void *mapped(void *mapping, size_t bytes)
 
 static void *borrow_slab(void)
 {
-    for (size_t i = 0; i < MIN(budget_limit() / BUDGET_PER_SLABS / SLAB_BYTES, SLAB_COUNT); i++)
+    for (size_t i = 0; i < MIN(budget.limit / BUDGET_PER_SLABS / SLAB_BYTES, SLAB_COUNT); i++)
         if (!atomic_exchange(&lent[i], true))
             return slabs[i];
     return NULL;

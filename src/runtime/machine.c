@@ -59,9 +59,9 @@ void machine_fit(struct machine machine, struct settings *settings)
         settings->max_memory_bytes = MIN(512 * MIB, machine.memory_bytes / 2);
 
     /* An eighth of what the requests and the program leave is for those who wait. */
-    const size_t budget = settings->max_memory_bytes;
+    const size_t requests = settings->max_memory_bytes;
     const size_t taken =
-        budget + budget / BUDGET_PER_SLABS + PROGRAM_BYTES + settings->threads * THREAD_BYTES;
+        requests + requests / BUDGET_PER_SLABS + PROGRAM_BYTES + settings->threads * THREAD_BYTES;
     const size_t left = left_of(machine.memory_bytes, taken, machine.memory_bytes / 8);
     const size_t for_waiting = left / 8, for_serving = left - for_waiting;
 

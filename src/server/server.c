@@ -79,7 +79,7 @@ static void drain(const struct settings *settings)
 bool server_run(const struct settings *settings)
 {
     service.settings = settings;
-    budget_set_limit(settings->max_memory_bytes);
+    budget.limit = settings->max_memory_bytes;
     catch_signals();
     const int listener = socket_open(settings, true);
     if (listener < 0)

@@ -8,7 +8,7 @@
 
 __attribute__((constructor)) static void set_up(void)
 {
-    budget_set_limit(512 * MIB);
+    budget.limit = 512 * MIB;
 }
 
 /* Each piece has an allocation of its exact size, so that ASan sees any over-read. */

@@ -51,14 +51,14 @@ START_TEST(whichever_allocation_fails_the_answer_is_503)
 {
     char *body = long_batch();
     int failures = 0;
-    budget_set_limit(15 * MIB); /* too little for slabs, whose failure has a fallback */
+    budget.limit = 15 * MIB; /* too little for slabs, whose failure has a fallback */
     for (bool failed = true; failed; failures++) {
         until_failure = failures;
         char *answer = ask((struct question){body, .format = FORMAT_BATCH});
         failed = until_failure < 0;
         until_failure = -1;
         ck_assert_msg(strstr(answer, failed ? "\"overloaded\"" : "\"results\""), "%.200s", answer);
-        ck_assert_uint_eq(budget_used(), 0);
+        ck_assert_uint_eq(budget.used, 0);
         free(answer);
     }
     ck_assert_int_gt(failures, 10);
@@ -88,13 +88,13 @@ END_TEST
 START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
 {
     char *body = long_batch();
-    budget_set_limit(2 * MIB);
+    budget.limit = 2 * MIB;
     char *answer = ask((struct question){body, .format = FORMAT_BATCH});
     ck_assert_ptr_nonnull(strstr(answer, "\"too_large\",\"detail\":\"the request does not fit"));
     ck_assert_ptr_nonnull(strstr(answer, "2097152"));
     free(answer);
 
-    budget_set_limit(64 * MIB);
+    budget.limit = 64 * MIB;
     struct account rival = {0};
     ck_assert(budget_hold(&rival, 63 * MIB));
     answer = ask((struct question){body, .format = FORMAT_BATCH});
@@ -107,7 +107,7 @@ END_TEST
 START_TEST(a_request_is_refused_only_when_the_budget_is_full)
 {
     enum { RIVALS = 12 };
-    budget_set_limit(64 * MIB);
+    budget.limit = 64 * MIB;
     struct account accounts[RIVALS] = {{0}};
     size_t charged = 0;
     for (int i = 0; i < RIVALS; i++)
@@ -115,13 +115,13 @@ START_TEST(a_request_is_refused_only_when_the_budget_is_full)
     for (int step = 0; step < 100000; step++) {
         struct account *account = &accounts[random_between(0, RIVALS - 1)];
         const size_t bytes = (size_t)random_between(1, 1 << random_between(0, 24));
-        const bool fits = charged + bytes <= budget_limit();
+        const bool fits = charged + bytes <= budget.limit;
         if (budget_hold(account, account->held + bytes) != fits)
             ck_abort_msg("taking at step %d", step);
         charged = fits ? charged + bytes : charged - (account->held - BUDGET_FREE_BYTES);
         if (!fits)
             budget_hold(account, BUDGET_FREE_BYTES);
-        if (budget_used() != charged)
+        if (budget.used != charged)
             ck_abort_msg("counting at step %d", step);
     }
 }
@@ -131,7 +131,7 @@ END_TEST
 START_TEST(a_game_of_400_stones_is_served_when_the_budget_is_full)
 {
     struct account rival = {0};
-    ck_assert(budget_hold(&rival, budget_limit() + BUDGET_FREE_BYTES) &&
+    ck_assert(budget_hold(&rival, budget.limit + BUDGET_FREE_BYTES) &&
               !budget_hold(&rival, rival.held + 1));
     char *body;
     size_t length;
@@ -152,7 +152,7 @@ END_TEST
 START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: are there slabs? */
 {
     struct account account = {0};
-    budget_set_limit(_i ? 512 * MIB : 15 * MIB);
+    budget.limit = _i ? 512 * MIB : 15 * MIB;
     struct buffer buffer = {.account = &account};
     for (uint32_t i = 0; i < 2000000; i++)
         if (!buffer_append(&buffer, &i, sizeof i) || account.held != buffer.capacity)
@@ -161,7 +161,7 @@ START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: are 
         if (((uint32_t *)buffer.data)[i] != i)
             ck_abort_msg("reading %u", i);
     buffer_free(&buffer);
-    ck_assert_uint_eq(budget_used(), 0);
+    ck_assert_uint_eq(budget.used, 0);
 }
 END_TEST
 

@@ -261,7 +261,7 @@ START_TEST(a_long_bad_body_is_refused_in_little_memory)
 {
     char *body = repeat_between(long_bodies[_i].before, long_bodies[_i].repeated,
                                 long_bodies[_i].times, long_bodies[_i].after);
-    budget_set_limit(long_bodies[_i].format == FORMAT_BATCH ? 80 * MIB : 4 * MIB);
+    budget.limit = long_bodies[_i].format == FORMAT_BATCH ? 80 * MIB : 4 * MIB;
     assert_refused((struct question){body, .format = long_bodies[_i].format},
                    long_bodies[_i].fault);
     free(body);
