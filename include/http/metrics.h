@@ -22,23 +22,25 @@ enum metric {
     METRIC_COUNT = METRIC_DURATIONS + ROUTE_COUNT * METRIC_BUCKETS,
 };
 
-struct metrics {
+/* No two share a cache line. */
+struct shard {
+    alignas(64) atomic_size_t connections; /* from their hand-over until their socket closes */
     _Atomic int64_t values[METRIC_COUNT];
 };
 
-static inline int64_t metrics_get(const struct metrics *shard, size_t metric)
+static inline int64_t metrics_get(const struct shard *shard, size_t metric)
 {
     return atomic_load_explicit(&shard->values[metric], memory_order_relaxed);
 }
 
 /* Only the shard's worker may add, so this needs no locked instruction. */
-static inline void metrics_add(struct metrics *shard, size_t metric, int64_t amount)
+static inline void metrics_add(struct shard *shard, size_t metric, int64_t amount)
 {
     atomic_store_explicit(&shard->values[metric], metrics_get(shard, metric) + amount,
                           memory_order_relaxed);
 }
 
-void metrics_count_answer(struct metrics *shard, enum route route, enum status status,
+void metrics_count_answer(struct shard *shard, enum route route, enum status status,
                           int64_t duration_ns);
 
 /* Fills an empty buffer with Prometheus text. Fails only for want of memory. */

@@ -9,11 +9,11 @@
 /* It owns all of the memory of the request and its answer. */
 struct request {
     /* Set once for the connection, by the caller. */
-    struct metrics *metrics; /* the worker's */
-    bool spare;              /* the connection has a place past the limit, for one quick answer */
+    struct shard *shard; /* the worker's */
+    bool spare;          /* the connection has a place past the limit, for one quick answer */
 
     struct MHD_Connection *connection;
-    bool has_head; /* what follows is set only once this is */
+    bool has_head; /* what follows, but for `replied`, is set only once this is */
     struct head head;
     const char *method, *path; /* libmicrohttpd's, which it may reuse once it has the answer */
     enum route route;
@@ -38,6 +38,6 @@ void request_end(struct request *request, bool answered, int64_t duration_ns);
 bool request_is_probe(const char *text);
 
 /* Answers 503 without libmicrohttpd or memory. The caller then closes the socket. */
-void request_turn_away(int socket, struct metrics *metrics);
+void request_turn_away(int socket, struct shard *shard);
 
 #endif

@@ -1,4 +1,4 @@
-/* What all workers share. Only the atomic members change once they run. */
+/* What all workers share. The settings do not change once they run. */
 #ifndef HTTP_SERVICE_H
 #define HTTP_SERVICE_H
 
@@ -9,12 +9,6 @@ enum phase {
     PHASE_SERVING,
     PHASE_DRAINING, /* no longer ready, but still accepting */
     PHASE_STOPPING, /* the port closes; those who wait are still let in */
-};
-
-/* One for each worker. No two share a cache line. */
-struct shard {
-    alignas(64) atomic_size_t connections; /* from their hand-over until their socket closes */
-    struct metrics metrics;
 };
 
 extern struct service {

@@ -39,6 +39,11 @@ struct kernel {
     enum row_status (*read_row)(struct row_cursor *row);
 };
 
+enum row_status row_read_portable(struct row_cursor *row);
+/* On x86-64 only. */
+enum row_status row_read_avx2(struct row_cursor *row);
+enum row_status row_read_avx512(struct row_cursor *row);
+
 /* Takes "auto", "portable", "avx2" or "avx512". NULL if there is no such kernel for this CPU. */
 const struct kernel *kernel_find(const char *name);
 

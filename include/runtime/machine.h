@@ -18,6 +18,9 @@ struct machine {
     size_t descriptors;
 };
 
+/* `membership` is /proc/self/cgroup and `mount` is /sys/fs/cgroup, except in tests. */
+void machine_lower_to_cgroup(struct machine *machine, const char *membership, const char *mount);
+
 /* What this process may use. Raises its descriptor limit as far as it can. */
 struct machine machine_claim(void);
 

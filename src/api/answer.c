@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 enum {
-    FIXED_ROOM = 256, /* for the winner and scores, or for the openings, and then an ending */
+    FIXED_ROOM = 384, /* for the winner, the scores, the openings and an ending */
     NUMBERS_AT_ONCE = 128,
     LONG_TABLE = 131072, /* a shorter one is printed at once, which spares measuring it first */
 };
@@ -96,10 +96,8 @@ static char *put_moves(struct answer *answer, char *out, const uint8_t *moves, s
     return put(count ? out - 1 : out, "]");
 }
 
-static char *put_openings(struct answer *answer, char *out, const struct solution *solution)
+static char *put_openings(char *out, const struct solution *solution)
 {
-    if (!(out = make_room(answer, out, 0)))
-        return NULL;
     out = put(out, ",\"openings\":[");
     for (size_t i = 0; i < solution->opening_count; i++) {
         out = number_print(put(out, i ? ",{\"take\":" : "{\"take\":"), (int64_t)i + 1);
@@ -119,10 +117,10 @@ bool answer_add_game(struct answer *answer, const struct solved_game *game, char
         out = put_table(answer, out, game->table);
     if (out && game->options & OPTION_MOVES)
         out = put_moves(answer, out, game->moves, solution->move_count);
-    if (out && game->options & OPTION_OPENINGS)
-        out = put_openings(answer, out, solution);
     if (!out)
         return false;
+    if (game->options & OPTION_OPENINGS)
+        out = put_openings(out, solution);
     *out++ = '}';
     *out++ = separator;
     buffer_commit(&answer->text, out);

@@ -11,7 +11,7 @@ static const int64_t bounds_ns[METRIC_BUCKETS - 1] = {25000,     100000,     250
                                                       2500000,   10000000,   25000000,   100000000,
                                                       250000000, 1000000000, 10000000000};
 
-void metrics_count_answer(struct metrics *shard, enum route route, enum status status,
+void metrics_count_answer(struct shard *shard, enum route route, enum status status,
                           int64_t duration_ns)
 {
     size_t bucket = 0;
@@ -72,7 +72,7 @@ bool metrics_write(struct buffer *text)
     int64_t totals[METRIC_COUNT] = {0};
     for (size_t shard = 0; shard < service.settings->threads; shard++)
         for (size_t metric = 0; metric < METRIC_COUNT; metric++)
-            totals[metric] += metrics_get(&service.shards[shard].metrics, metric);
+            totals[metric] += metrics_get(&service.shards[shard], metric);
 
     char *room = buffer_reserve(text, BUDGET_FREE_BYTES); /* twice what they take */
     FILE *out = room ? fmemopen(room, BUDGET_FREE_BYTES, "w") : NULL;

@@ -4,7 +4,7 @@
 
 #include "http/request.h"
 
-/* These return NULL for want of memory, and pass a NULL on. */
+/* Each of these fails only for want of memory. Those that take a response take NULL too. */
 
 /* Borrows the bytes until the request ends. */
 struct MHD_Response *reply_bytes(struct request *request, const char *type, const void *bytes,

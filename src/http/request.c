@@ -11,13 +11,13 @@
  */
 #define DISCARD_BYTES (256 * MIB)
 
-struct service service;
+struct service service; /* the server fills it in */
 
 void request_begin(struct request *request, struct MHD_Connection *connection)
 {
     request->connection = connection;
     request->has_head = request->replied = false;
-    metrics_add(request->metrics, METRIC_IN_FLIGHT, 1);
+    metrics_add(request->shard, METRIC_IN_FLIGHT, 1);
 }
 
 static bool is_refused(const struct request *request)
@@ -149,12 +149,12 @@ static void log_access(const struct request *request, bool answered, int64_t dur
 void request_end(struct request *request, bool answered, int64_t duration_ns)
 {
     answered = answered && request->replied;
-    metrics_add(request->metrics, METRIC_IN_FLIGHT, -1);
+    metrics_add(request->shard, METRIC_IN_FLIGHT, -1);
     if (answered)
-        metrics_count_answer(request->metrics, request->route,
+        metrics_count_answer(request->shard, request->route,
                              problems[request->call.problem.code].status, duration_ns);
     else
-        metrics_add(request->metrics, METRIC_ABORTED, 1);
+        metrics_add(request->shard, METRIC_ABORTED, 1);
     if (!request->has_head)
         return;
     call_free(&request->call);
@@ -172,10 +172,10 @@ bool request_is_probe(const char *text)
     return route == ROUTE_HEALTH || route == ROUTE_READY;
 }
 
-void request_turn_away(int socket, struct metrics *metrics)
+void request_turn_away(int socket, struct shard *shard)
 {
     char id[REQUEST_ID_SIZE];
     head_make_request_id(id);
     reply_overloaded(socket, id);
-    metrics_count_answer(metrics, ROUTE_UNKNOWN, STATUS_503, 0);
+    metrics_count_answer(shard, ROUTE_UNKNOWN, STATUS_503, 0);
 }

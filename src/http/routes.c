@@ -14,8 +14,8 @@ static struct MHD_Response *answer_games(struct request *request)
     struct call *call = &request->call;
     if (!call_finish(call))
         return NULL;
-    metrics_add(request->metrics, METRIC_GAMES, (int64_t)call->games_solved);
-    metrics_add(request->metrics, METRIC_STONES, (int64_t)call->stones_solved);
+    metrics_add(request->shard, METRIC_GAMES, (int64_t)call->games_solved);
+    metrics_add(request->shard, METRIC_STONES, (int64_t)call->stones_solved);
     if (call->format != FORMAT_LINES)
         return reply_answer(request, JSON_TYPE);
     char refused[NUMBER_ROOM];

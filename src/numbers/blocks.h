@@ -8,7 +8,7 @@
 #define NUMBERS_BLOCKS_H
 
 #include "digits.h"
-#include "kernels.h"
+#include "numbers/read.h"
 
 #include <immintrin.h>
 #include <stdbool.h>

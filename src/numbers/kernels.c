@@ -1,4 +1,4 @@
-#include "kernels.h"
+#include "numbers/read.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The definition of a stone and of a row, in plain C for any CPU. */
 #include "digits.h"
-#include "kernels.h"
+#include "numbers/read.h"
 
 #include <endian.h>
 #include <stdbool.h>

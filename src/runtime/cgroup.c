@@ -1,4 +1,5 @@
-#include "runtime/cgroup.h"
+/* The limits that a container or a systemd unit puts on this process, in cgroup v1 or v2. */
+#include "runtime/machine.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -6,7 +7,7 @@
 #include <string.h>
 
 /* The first or second number in a file; 0 for a missing one, "max" and -1, which mean no limit. */
-static uint64_t read_number(const char *folder, const char *name, int position)
+static size_t read_number(const char *folder, const char *name, int position)
 {
     char path[PATH_MAX + 32], line[64] = "";
     snprintf(path, sizeof path, "%s/%s", folder, name);
@@ -18,30 +19,30 @@ static uint64_t read_number(const char *folder, const char *name, int position)
     long long number = 0;
     for (int i = 0; at && i <= position; i++)
         number = strtoll(at, &at, 10);
-    return number > 0 ? (uint64_t)number : 0;
+    return number > 0 ? (size_t)number : 0;
 }
 
-static void lower(uint64_t *limit, uint64_t amount, uint64_t unit)
+/* A quota of CPU is rounded up. */
+static void lower(size_t *limit, size_t amount, size_t unit)
 {
     if (amount && unit && (amount + unit - 1) / unit < *limit)
         *limit = (amount + unit - 1) / unit;
 }
 
-static void lower_to_folder(struct cgroup_limits *limits, const char *folder)
+static void lower_to_folder(struct machine *machine, const char *folder)
 {
-    lower(&limits->memory_bytes, read_number(folder, "memory.max", 0), 1);
-    lower(&limits->memory_bytes, read_number(folder, "memory.limit_in_bytes", 0), 1);
-    lower(&limits->cpus, read_number(folder, "cpu.max", 0), read_number(folder, "cpu.max", 1));
-    lower(&limits->cpus, read_number(folder, "cpu.cfs_quota_us", 0),
+    lower(&machine->memory_bytes, read_number(folder, "memory.max", 0), 1);
+    lower(&machine->memory_bytes, read_number(folder, "memory.limit_in_bytes", 0), 1);
+    lower(&machine->cpus, read_number(folder, "cpu.max", 0), read_number(folder, "cpu.max", 1));
+    lower(&machine->cpus, read_number(folder, "cpu.cfs_quota_us", 0),
           read_number(folder, "cpu.cfs_period_us", 0));
 }
 
-struct cgroup_limits cgroup_limits(const char *membership, const char *mount)
+void machine_lower_to_cgroup(struct machine *machine, const char *membership, const char *mount)
 {
-    struct cgroup_limits limits = {UINT64_MAX, UINT64_MAX};
     FILE *file = fopen(membership, "r");
     if (!file)
-        return limits;
+        return;
 
     /* Each line is ID:CONTROLLERS:PATH, and v2 names no controllers. */
     char line[PATH_MAX], folder[PATH_MAX];
@@ -57,9 +58,8 @@ struct cgroup_limits cgroup_limits(const char *membership, const char *mount)
         for (char *end = strchr(folder, '\0'); end > folder + strlen(mount);
              end = strrchr(folder, '/')) {
             *end = '\0';
-            lower_to_folder(&limits, folder);
+            lower_to_folder(machine, folder);
         }
     }
     fclose(file);
-    return limits;
 }

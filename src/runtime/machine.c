@@ -2,7 +2,6 @@
 #include "runtime/machine.h"
 
 #include "runtime/buffer.h"
-#include "runtime/cgroup.h"
 
 #include <sched.h>
 #include <sys/param.h>
@@ -33,7 +32,6 @@ enum { DESCRIPTORS_PER_THREAD = 5, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
 
 struct machine machine_claim(void)
 {
-    const struct cgroup_limits cgroup = cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
     const size_t installed_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
     cpu_set_t set;
     const size_t cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
@@ -41,8 +39,9 @@ struct machine machine_claim(void)
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     const bool raised = !setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    return (struct machine){MIN(cpus, cgroup.cpus), MIN(installed_bytes, cgroup.memory_bytes),
-                            raised ? files.rlim_max : files.rlim_cur};
+    struct machine machine = {cpus, installed_bytes, raised ? files.rlim_max : files.rlim_cur};
+    machine_lower_to_cgroup(&machine, "/proc/self/cgroup", "/sys/fs/cgroup");
+    return machine;
 }
 
 /* Leaves `least` even where that is more than there is, since the service must still start. */

@@ -176,7 +176,7 @@ void connections_adopt(struct connections *all, int socket, bool spare)
     }
     connection->socket = socket;
     connection->request.spare = spare;
-    connection->request.metrics = &all->shard->metrics;
+    connection->request.shard = all->shard;
     TAILQ_INSERT_TAIL(&all->list, connection, link);
     enter(all, connection, IDLE);
     /* What looked like a probe but stalls must not keep its place from the next. */

@@ -21,8 +21,7 @@ struct connections {
 
 bool connections_open(struct connections *all, struct shard *shard);
 
-/* Takes over a socket that the shard already counts. A `spare` one came as a probe, past the limit.
- */
+/* Takes over a socket that the shard already counts. A `spare` one came as a probe. */
 void connections_adopt(struct connections *all, int socket, bool spare);
 
 /* Ends those past their deadline, and idle ones whose place is wanted. Call it often. */

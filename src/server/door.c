@@ -62,7 +62,7 @@ static void turn_away(int socket)
     /* Reading what has arrived keeps the close from being a reset, unless more comes. */
     char unread[WAITING_BUFFER_BYTES];
     if (recv(socket, unread, sizeof unread, 0) > 0) {
-        request_turn_away(socket, &service.shards[0].metrics);
+        request_turn_away(socket, &service.shards[0]);
         log_warning(&throttle, "request shed", "it could wait no longer for --max-connections");
     }
     close(socket);
@@ -160,6 +160,7 @@ void door_run(void (*serve)(int socket, bool spare))
 
 static void expire(struct guests *list, int64_t before_ns)
 {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): as in least_missed
     for (struct guest *first; (first = TAILQ_FIRST(list)) && first->since_ns < before_ns;)
         turn_away(dismiss(first));
 }

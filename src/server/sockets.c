@@ -42,12 +42,11 @@ static bool start_connecting(int socket, const struct addrinfo *address)
     return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
 }
 
-/* Tries each address in turn. */
+/* Tries each address in turn. An IPv6 one keeps its port in the same place as an IPv4 one. */
 static int open_at(const struct addrinfo *at, size_t port, bool listening)
 {
     for (errno = 0; at && errno != EADDRINUSE; at = at->ai_next) {
-        ((struct sockaddr_in *)at->ai_addr)->sin_port =
-            htons((uint16_t)port); /* IPv6 has it there too */
+        ((struct sockaddr_in *)at->ai_addr)->sin_port = htons((uint16_t)port);
         const int opened = socket(at->ai_family, SOCK_STREAM | (listening ? SOCK_NONBLOCK : 0), 0);
         if (opened < 0)
             continue;
