@@ -8,9 +8,6 @@
 #include "game/solver.h"
 #include "runtime/buffer.h"
 
-/* The sender's buffer for an answer with a long table. The table is charged for it. */
-#define STREAM_BLOCK_BYTES (64 * KIB)
-
 struct solved_game {
     struct solution solution;
     unsigned options;
@@ -32,7 +29,7 @@ struct answer {
 /* Fails only for want of memory. */
 bool answer_add_game(struct answer *answer, const struct solved_game *game, char separator);
 
-/* Writes the next piece and returns its length. `room` holds a number, or all that is left. */
+/* Writes the next piece and returns its length. `room` must be NUMBER_ROOM, or all that is left. */
 size_t answer_read(struct answer *answer, char *out, size_t room);
 
 void answer_free(struct answer *answer);

@@ -31,6 +31,7 @@ struct document {
     size_t start_offset, end_offset; /* of the rest, in the body or line */
     size_t lifted_at;                /* where in the rest the elements were; 0 until they come */
     struct lifted lifted;
+    unsigned options; /* once it has been judged */
 
     char first;       /* byte of the value */
     const char *name; /* the latest string since a comma, so it lies in the current text */

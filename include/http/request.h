@@ -22,7 +22,7 @@ struct request {
     struct call call; /* every route has one, for its problem and its answer's text */
     bool replied;
     size_t bytes_out;
-    struct excerpt logged_method, logged_path;
+    struct excerpt logged_method, logged_path; /* copies, which last until the end */
 };
 
 void request_begin(struct request *request, struct MHD_Connection *connection);

@@ -15,7 +15,7 @@ struct buffer {
     bool in_slab;
 };
 
-/* Beside the budget, a part of it this small is kept as slabs, which buffers borrow. */
+/* Beside the budget, at most this small a part of it is kept as slabs, which buffers borrow. */
 enum { BUDGET_PER_SLABS = 16 };
 
 /* Fails, leaving the contents alone, when the budget or the system has no memory to give. */

@@ -4,7 +4,7 @@
 
 #include "runtime/settings.h"
 
-/* Serves until SIGTERM, SIGINT or SIGHUP, then drains. After a failure, the process must exit. */
+/* Serves until SIGTERM, SIGINT or SIGHUP, then drains. The process must exit afterwards. */
 bool server_run(const struct settings *settings);
 
 /* Asks the server that runs with the same settings for /healthz. */

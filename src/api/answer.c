@@ -9,6 +9,7 @@ enum {
     FIXED_ROOM = 384, /* for the winner, the scores, the openings and an ending */
     NUMBERS_AT_ONCE = 128,
     LONG_TABLE = 131072, /* a shorter one is printed at once, which spares measuring it first */
+    TAIL_NUMBERS = NUMBER_ROOM / 2, /* of a long one too, so the printer has room behind its gap */
 };
 
 /* A table that is yet to be printed, each number with a comma, at an offset in the text. */
@@ -58,13 +59,10 @@ static char *put_outcome(char *out, const struct solution *solution)
     return put(number_print(put(out, ",\"bob\":"), solution->bob), "}");
 }
 
-/* Its last numbers stay text, so that the printer always has room behind the gap to work in. */
 static char *put_table(struct answer *answer, char *out, struct buffer *table)
 {
     const size_t count = table->length / sizeof(int64_t);
-    const size_t streamed = count >= LONG_TABLE ? count - NUMBER_ROOM : 0;
-    if (streamed && !buffer_reserve(table, STREAM_BLOCK_BYTES))
-        return NULL;
+    const size_t streamed = count >= LONG_TABLE ? count - TAIL_NUMBERS : 0;
     const int64_t *numbers = table->data;
     out = put(out, ",\"dp\":[");
     if (streamed) {
@@ -127,24 +125,20 @@ bool answer_add_game(struct answer *answer, const struct solved_game *game, char
     return true;
 }
 
-static size_t read_gap(struct answer *answer, struct gap *gap, char *out, size_t room)
-{
-    const size_t count = MIN(gap->left, room / NUMBER_ROOM);
-    const char *end = numbers_print(out, gap->next, count);
-    gap->next += count;
-    gap->left -= count;
-    answer->gaps_read += gap->left == 0;
-    return (size_t)(end - out);
-}
-
 /* Writes from one source: the text before the next gap, or that gap. */
 static size_t read_some(struct answer *answer, char *out, size_t room)
 {
     struct gap *gap = answer->gaps_read < gap_count(answer)
                           ? (struct gap *)answer->gaps.data + answer->gaps_read
                           : NULL;
-    if (gap && answer->text_read == gap->offset)
-        return read_gap(answer, gap, out, room);
+    if (gap && answer->text_read == gap->offset) {
+        const size_t count = MIN(gap->left, room / NUMBER_ROOM);
+        const char *end = numbers_print(out, gap->next, count);
+        gap->next += count;
+        gap->left -= count;
+        answer->gaps_read += gap->left == 0;
+        return (size_t)(end - out);
+    }
     const size_t length = MIN(room, (gap ? gap->offset : answer->text.length) - answer->text_read);
     memcpy(out, (char *)answer->text.data + answer->text_read, length);
     answer->text_read += length;

@@ -9,7 +9,7 @@ static inline bool keep(struct document *document, struct text *text, const char
     const char *start = text->at;
     char *out = buffer_reserve(&document->rest, (size_t)(end - start) + SYNTAX_ROOM);
     if (!out)
-        return problem_clear(text->problem);
+        return problem_clear(text->problem);        /* for want of memory */
     for (ptrdiff_t i = 0; i < end - start; i += 16) /* both have room; a call would cost more */
         memcpy(out + i, start + i, 16);
     document->rest.length += (size_t)(end - start);
@@ -25,9 +25,8 @@ static inline bool keep(struct document *document, struct text *text, const char
 static bool judge_early(struct document *document, struct text *text, const char *at,
                         const char *value)
 {
-    unsigned options;
     document->doubtful = false;
-    return keep(document, text, at) && syntax_judge(document, value, text, &options);
+    return keep(document, text, at) && syntax_judge(document, value, text);
 }
 
 /* `value` is a short one of the same type. */
@@ -39,7 +38,8 @@ static bool refuse_excess(struct document *document, struct text *text, const ch
                      "a member is longer than any valid one");
 }
 
-/* From here on, each function moves *at past a token. This one waits if the string goes on. */
+/* From here on, each take_ function moves *at past a token. This one waits if the string goes on.
+ */
 static bool take_string(struct document *document, struct text *text, const char **at)
 {
     const char *stop = string_stop(*at, text->end);
@@ -119,8 +119,9 @@ static bool take_opener(struct document *document, const struct text *text, cons
 /* A comma or a closing bracket. It is no part of a value that has no brackets, but ends it. */
 static bool take_ending(struct document *document, struct text *text, const char **at)
 {
-    if (document->depth == 0)
-        return document->ended = true;
+    document->ended = document->depth == 0;
+    if (document->ended)
+        return true;
     if (**at != ',' && **at != document->closers[document->depth - 1])
         return hint_syntax(text, *at, ' ');
     if (document->doubtful && !judge_early(document, text, *at, ""))
@@ -134,15 +135,16 @@ static bool take_token(struct document *document, struct text *text, const char 
 {
     if (**at == '"')
         return take_string(document, text, at);
-    if (**at == ':')
-        return ++*at;
     if (**at == '{' || **at == '[')
         return take_opener(document, text, at);
     if (**at == '}' || **at == ']' || **at == ',')
         return take_ending(document, text, at);
-    if (*at < text->end || (text->last && document->depth > 0))
+    if (**at == ':')
+        ++*at;
+    else if (*at < text->end || (text->last && document->depth > 0))
         return take_word(document, text, at);
-    document->ended = text->last;
+    else
+        document->ended = text->last;
     return true;
 }
 
@@ -171,5 +173,6 @@ bool document_read(struct document *document, struct text *text)
     if (!keep(document, text, at))
         return false;
     text->at = skip_json_space(at);
-    return ink > 0 || !document->ended || hint_syntax(text, at, document->outer_depth ? ',' : ' ');
+    const bool missing = document->ended && ink == 0;
+    return !missing || hint_syntax(text, at, document->outer_depth ? ',' : ' ');
 }

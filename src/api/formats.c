@@ -105,8 +105,7 @@ static bool lift_games(struct call *call)
 
 static bool finish_batch(struct call *call)
 {
-    unsigned options;
-    return syntax_judge(&call->batch, "", &call->text, &options) &&
+    return syntax_judge(&call->batch, "", &call->text) &&
            write_text(call, call->games_solved ? "}\n" : "]}\n");
 }
 

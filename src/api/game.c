@@ -63,7 +63,7 @@ struct verdict {
     unsigned options;
 };
 
-static bool judge(struct call *call, unsigned *options)
+static bool judge(struct call *call)
 {
     const struct buffer *rest = &call->game.rest;
     struct buffer *known = &call->verdicts;
@@ -71,15 +71,15 @@ static bool judge(struct call *call, unsigned *options)
     for (size_t at = 0; at < known->length; at += sizeof verdict + verdict.length) {
         const char *record = (const char *)known->data + at;
         memcpy(&verdict, record, sizeof verdict);
-        *options = verdict.options;
+        call->game.options = verdict.options;
         if (verdict.length == rest->length &&
             memcmp(record + sizeof verdict, rest->data, rest->length) == 0)
             return true;
     }
-    if (!syntax_judge(&call->game, "", &call->text, options))
+    if (!syntax_judge(&call->game, "", &call->text))
         return false;
-    verdict = (struct verdict){(unsigned)rest->length, *options};
-    return call->format == FORMAT_GAME ||
+    verdict = (struct verdict){(unsigned)rest->length, call->game.options};
+    return call->format == FORMAT_GAME || /* no other game could use it */
            known->length + sizeof verdict + rest->length > VERDICTS_BYTES ||
            (buffer_append(known, &verdict, sizeof verdict) &&
             buffer_append(known, rest->data, rest->length));
@@ -91,9 +91,11 @@ bool game_answer(struct call *call, char separator)
     struct solved_game solved;
     solved.table = &call->stones;
     solved.moves = NULL;
-    if (!judge(call, &solved.options) ||
-        (solved.options & OPTION_MOVES &&
-         !(solved.moves = buffer_reserve(&call->moves, row->count + 1))))
+    if (!judge(call))
+        return false;
+    solved.options = call->game.options;
+    if (solved.options & OPTION_MOVES &&
+        !(solved.moves = buffer_reserve(&call->moves, row->count + 1)))
         return false;
 
     int64_t *stones = call->stones.data; /* the table takes their place */

@@ -107,7 +107,8 @@ static const char *const advice[][SIGN_COUNT] = {
 
 void hint_route(enum format format, char first, struct problem *problem)
 {
-    if (is_word_character(first) || (first && strchr("\",;", first)))
+    const bool like_csv = is_word_character(first) || (first && strchr("\",;", first));
+    if (like_csv)
         problem_add(problem, ". ",
                     "A body starts with { or [. For CSV, put each line in square brackets and send "
                     "them to /solve/lines; curl sends a file with --data-binary @FILE");

@@ -32,8 +32,7 @@ enum { SYNTAX_ROOM = MAX_DEPTH + 8 };
 /* The last byte before `at` that is not white space, or a NUL. */
 char ink_before(const char *start, const char *at);
 /* Parses the rest, then `value`, then the brackets that it lacks, and checks that by the schema. */
-bool syntax_judge(struct document *document, const char *value, const struct text *next,
-                  unsigned *options);
+bool syntax_judge(struct document *document, const char *value, const struct text *next);
 /* After any failure: bad syntax in the rest came first. Returns whether the problem is a 400. */
 bool syntax_find_first_fault(struct document *document, struct problem *problem);
 

@@ -20,15 +20,11 @@ const struct schema batch_schema = {
 
 static const char *describe(const cJSON *value)
 {
-    if (cJSON_IsBool(value))
-        return "a boolean";
-    if (cJSON_IsNumber(value))
-        return "a number";
-    if (cJSON_IsString(value))
-        return "a string";
-    if (cJSON_IsArray(value))
-        return "an array";
-    return cJSON_IsObject(value) ? "an object" : "null";
+    static const char *const by_type[] = {
+        [cJSON_False] = "a boolean", [cJSON_True] = "a boolean",  [cJSON_NULL] = "null",
+        [cJSON_Number] = "a number", [cJSON_String] = "a string", [cJSON_Array] = "an array",
+        [cJSON_Object] = "an object"};
+    return by_type[value->type];
 }
 
 bool schema_refuse_stone(const struct lifted *row, enum problem_code code, const char *what,

@@ -22,8 +22,7 @@ static cJSON *parse(const struct document *document, char *end, const char **sto
     return root;
 }
 
-bool syntax_judge(struct document *document, const char *value, const struct text *next,
-                  unsigned *options)
+bool syntax_judge(struct document *document, const char *value, const struct text *next)
 {
     char *end = stpcpy((char *)document->rest.data + document->rest.length, value);
     for (size_t depth = document->depth; depth > 0; depth--)
@@ -33,7 +32,7 @@ bool syntax_judge(struct document *document, const char *value, const struct tex
     if (!root) /* blames what follows, unless syntax_find_first_fault knows better */
         return stop && hint_syntax(next, next->at, ' ');
     const bool valid = schema_check(document->schema, root, &document->lifted, document->ended,
-                                    options, next->problem);
+                                    &document->options, next->problem);
     cJSON_Delete(root);
     return valid;
 }
@@ -62,7 +61,7 @@ bool syntax_find_first_fault(struct document *document, struct problem *problem)
     const char *stop;
     cJSON *root = parse(document, end, &stop);
     if (!stop)
-        return problem_clear(problem);
+        return problem_clear(problem); /* for want of memory */
     const char *token = root ? end : token_start(start, stop);
     cJSON_Delete(root);
     const bool before_row = (size_t)(token - start) < document->lifted_at;

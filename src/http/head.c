@@ -1,5 +1,7 @@
 #include "http/head.h"
 
+#include "numbers/print.h"
+
 #include <inttypes.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -18,22 +20,16 @@ static void keep_request_id(struct head *head, const char *value, size_t length)
         *(char *)mempcpy(head->request_id, value, length) = '\0';
 }
 
-/* A random start for each thread, and then a count: unique, though not secret. */
+/* 16 random digits for each thread, and 16 that count: unique, though not secret. */
 void head_make_request_id(char id[REQUEST_ID_SIZE])
 {
-    static _Thread_local char latest[33];
-    if (!*latest) {
-        uint64_t words[2] = {0};
-        if (getrandom(words, sizeof words, 0) < 0)
-            words[0] = (uintptr_t)latest;
-        sprintf(latest, "%016" PRIx64 "%016" PRIx64, words[0], words[1]);
-    }
-    memcpy(id, latest, sizeof latest);
-    for (char *digit = latest + 31; digit >= latest; digit--) {
-        *digit = (char)(*digit == '9' ? 'a' : (*digit == 'f' ? '0' : *digit + 1));
-        if (*digit != '0')
-            break;
-    }
+    static _Thread_local char thread[17];
+    static _Thread_local int64_t count = 1000000000000000;
+    uint64_t bits;
+    if (!*thread)
+        sprintf(thread, "%016" PRIx64,
+                getrandom(&bits, sizeof bits, 0) > 0 ? bits : (uintptr_t)&bits);
+    *number_print(mempcpy(id, thread, 16), count++) = '\0';
 }
 
 /* VERSION-TRACE-PARENT-FLAGS in 2, 32, 16 and 2 hex digits. Only later versions may have more. */

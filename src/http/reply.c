@@ -4,6 +4,7 @@
 
 #define PROBLEM_TYPE "application/problem+json"
 #define RETRY_SECONDS "1"
+#define STREAM_BLOCK_BYTES (64 * KIB) /* libmicrohttpd allocates this for a streamed answer */
 
 struct MHD_Response *reply_header(struct MHD_Response *response, const char *name,
                                   const char *value)
@@ -34,6 +35,8 @@ struct MHD_Response *reply_answer(struct request *request, const char *type)
     struct answer *answer = &request->call.answer;
     if (!answer->gap_bytes)
         return reply_bytes(request, type, answer->text.data, answer->text.length);
+    if (!budget_hold(&request->call.account, request->call.account.held + STREAM_BLOCK_BYTES))
+        return NULL;
     request->bytes_out = answer->text.length + answer->gap_bytes;
     return reply_header(MHD_create_response_from_callback(request->bytes_out, STREAM_BLOCK_BYTES,
                                                           read_answer, answer, NULL),

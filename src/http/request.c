@@ -158,6 +158,7 @@ void request_end(struct request *request, bool answered, int64_t duration_ns)
     if (!request->has_head)
         return;
     call_free(&request->call);
+    budget_hold(&request->call.account, 0); /* all that is left is a streamed answer's block */
     if (service.settings->access_log)
         log_access(request, answered, duration_ns);
 }

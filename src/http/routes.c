@@ -12,15 +12,17 @@
 static struct MHD_Response *answer_games(struct request *request)
 {
     struct call *call = &request->call;
-    if (!call_finish(call))
+    const bool lines = call->format == FORMAT_LINES;
+    struct MHD_Response *response =
+        call_finish(call) ? reply_answer(request, lines ? "application/x-ndjson" : JSON_TYPE)
+                          : NULL;
+    if (!response)
         return NULL;
     metrics_add(request->shard, METRIC_GAMES, (int64_t)call->games_solved);
     metrics_add(request->shard, METRIC_STONES, (int64_t)call->stones_solved);
-    if (call->format != FORMAT_LINES)
-        return reply_answer(request, JSON_TYPE);
     char refused[NUMBER_ROOM];
     *number_print(refused, (int64_t)call->games_refused) = '\0';
-    return reply_header(reply_answer(request, "application/x-ndjson"), "X-Refused-Games", refused);
+    return lines ? reply_header(response, "X-Refused-Games", refused) : response;
 }
 
 static struct MHD_Response *answer_health(struct request *request)
@@ -78,5 +80,6 @@ enum route route_find(const char *path)
 bool route_allows(enum route route, const char *method)
 {
     const char *all = routes[route].methods, *at = strstr(all, method);
-    return at && (at == all || at[-1] == ' ') && strchr(",", at[strlen(method)]);
+    const size_t length = strlen(method);
+    return at && (at == all || at[-1] == ' ') && (at[length] == ',' || at[length] == '\0');
 }

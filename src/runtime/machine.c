@@ -28,7 +28,7 @@
 #define AMPLE_BUFFERS_BYTES (624 * KIB) /* two thirds is the most that many hosts allow */
 #define MOST_BUFFERS_BYTES (12 * MIB)
 
-enum { DESCRIPTORS_PER_THREAD = 5, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
+enum { DESCRIPTORS_PER_THREAD = 4, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
 
 struct machine machine_claim(void)
 {

@@ -15,7 +15,7 @@ struct connections {
     struct shard *shard;
     struct MHD_Daemon *daemon; /* has no thread or listening socket: the worker drives it */
     TAILQ_HEAD(connection_list, connection) list; /* the longest unchanged comes first */
-    size_t requests_ended;
+    size_t requests_ended;                        /* so far */
     bool delivering; /* one at least is only waiting for its peer to acknowledge */
 };
 

@@ -172,7 +172,7 @@ void door_sweep(int64_t now_ns)
     expire(&door.silent, now_ns - (shut ? LAST_CALL_NS : settings->idle_timeout_ns));
     expire(&door.asking, now_ns - settings->request_timeout_ns);
     if (!shut)
-        watch(door.listener, NULL);
+        watch(door.listener, NULL); /* does nothing if it is still watched */
 }
 
 void door_shut(void)

@@ -15,7 +15,7 @@ int door_open(int listener);
 /* Takes that in, and gives `serve` each socket that has a place. It must count them in a shard. */
 void door_run(void (*serve)(int socket, bool spare));
 
-/* Turns away those who are past their deadline. */
+/* Turns away those who are past their deadline, and listens again if accepting has failed. */
 void door_sweep(int64_t now_ns);
 
 /* Closes the port. Those who wait are still let in. */

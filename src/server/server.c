@@ -11,30 +11,31 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static atomic_int first_signal;
+static atomic_int signals_caught, first_signal;
 
-/* The alarm is for a thread that is stuck in a write to a terminal that nobody reads. */
+/* The first signal starts the drain, a second ends its delay, and the alarm ends the process. */
 static void on_signal(int number)
 {
     if (number == SIGALRM)
         _exit(EXIT_SUCCESS);
-    if (first_signal) {
-        service.phase = PHASE_STOPPING;
+    if (signals_caught++)
         return;
-    }
     first_signal = number;
     service.phase = PHASE_DRAINING;
+    /* A second or two late, in case a thread is stuck in a write to a terminal that nobody reads.
+     */
     const int64_t drain_ns = service.settings->drain_delay_ns + service.settings->drain_timeout_ns;
+    signal(SIGALRM, on_signal);
     alarm((unsigned)((drain_ns - 1) / SECOND_NS) + 2);
 }
 
 static void catch_signals(void)
 {
-    signal(SIGALRM, on_signal);
     signal(SIGTERM, on_signal);
     signal(SIGINT, on_signal);
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
         signal(SIGHUP, on_signal);
+    pthread_sigmask(SIG_SETMASK, &(sigset_t){0}, NULL); /* a parent may have left them blocked */
 }
 
 static void log_start(const struct settings *settings, unsigned port)
@@ -59,8 +60,7 @@ static void drain(const struct settings *settings)
     const int64_t started_ns = clock_now_ns();
     log_event("info", "draining", "\"signal\":\"%s\"",
               first_signal == SIGTERM ? "SIGTERM" : (first_signal == SIGINT ? "SIGINT" : "SIGHUP"));
-    while (service.phase == PHASE_DRAINING &&
-           clock_now_ns() < started_ns + settings->drain_delay_ns)
+    while (signals_caught == 1 && clock_now_ns() < started_ns + settings->drain_delay_ns)
         workers_turn();
 
     service.phase = PHASE_STOPPING;
@@ -72,6 +72,7 @@ static void drain(const struct settings *settings)
     if (left)
         log_event("warn", "drain timed out", "\"connections\":%zu", left);
     door_sweep(INT64_MAX);
+    workers_stop();
     log_event("info", "stopped", "\"drain_ms\":%d",
               (int)((clock_now_ns() - started_ns) / MILLISECOND_NS));
 }

@@ -74,7 +74,7 @@ int socket_open(const struct settings *settings, bool listening)
 
 unsigned socket_port(int socket)
 {
-    struct sockaddr_in bound = {0};
+    struct sockaddr_in bound = {0}; /* as much of an IPv6 address as holds its port */
     getsockname(socket, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
     return ntohs(bound.sin_port);
 }

@@ -15,6 +15,7 @@
 static struct worker {
     struct connections connections;
     int inbox[2]; /* a pipe of sockets; the first worker reads the door instead */
+    pthread_t thread;
     int64_t woke_ns, swept_ns;
 } workers[MAX_THREADS];
 
@@ -40,26 +41,33 @@ static bool wait_for_work(struct worker *worker)
     return watched->revents;
 }
 
-/* Deadlines go by the time before the run, which serves all that has arrived by then. */
-static void serve(struct worker *worker)
+/* Returns whether it swept. Deadlines go by the time before the runs, which serve all by then. */
+static bool serve(struct worker *worker)
 {
     struct connections *all = &worker->connections;
+    size_t ended_before;
     do { /* with several requests to a run, more have come meanwhile, and a poll would be waste */
-        all->requests_ended = 0;
+        ended_before = all->requests_ended;
         MHD_run(all->daemon);
-    } while (all->requests_ended > 1 && clock_now_ns() < worker->woke_ns + MILLISECOND_NS);
-    if (worker->woke_ns >= next_sweep_ns(worker))
-        connections_sweep(all, worker->swept_ns = worker->woke_ns);
+    } while (all->requests_ended > ended_before + 1 &&
+             clock_now_ns() < worker->woke_ns + MILLISECOND_NS);
+    if (worker->woke_ns < next_sweep_ns(worker))
+        return false;
+    connections_sweep(all, worker->woke_ns);
+    worker->swept_ns = worker->woke_ns;
+    return true;
 }
 
+/* Runs until its inbox is closed. */
 static void *run_other(void *context)
 {
-    for (struct worker *worker = context;; serve(worker)) {
-        int sockets[AT_ONCE];
-        const ssize_t bytes =
-            wait_for_work(worker) ? read(worker->inbox[0], sockets, sizeof sockets) : 0;
+    struct worker *worker = context;
+    int sockets[AT_ONCE];
+    ssize_t bytes;
+    while ((bytes = wait_for_work(worker) ? read(worker->inbox[0], sockets, sizeof sockets) : -1)) {
         for (ssize_t i = 0; i < bytes / (ssize_t)sizeof *sockets; i++)
             connections_adopt(&worker->connections, sockets[i], false);
+        serve(worker);
     }
     return NULL;
 }
@@ -86,8 +94,7 @@ int64_t workers_turn(void)
         door_run(hand_to_least_loaded);
     if (wait_for_work(workers))
         door_run(hand_to_least_loaded);
-    serve(workers);
-    if (workers->swept_ns == workers->woke_ns)
+    if (serve(workers))
         door_sweep(workers->woke_ns);
     return workers->woke_ns;
 }
@@ -96,10 +103,18 @@ bool workers_start(int listener)
 {
     bool ready = (workers->inbox[0] = door_open(listener)) >= 0;
     for (size_t i = 0; ready && i < service.settings->threads; i++) {
-        pthread_t thread;
         ready = connections_open(&workers[i].connections, &service.shards[i]) &&
                 (i == 0 || (pipe(workers[i].inbox) == 0 &&
-                            pthread_create(&thread, NULL, run_other, &workers[i]) == 0));
+                            pthread_create(&workers[i].thread, NULL, run_other, &workers[i]) == 0));
     }
     return ready;
+}
+
+void workers_stop(void)
+{
+    for (size_t i = 0; i < service.settings->threads; i++) {
+        if (i > 0 && close(workers[i].inbox[1]) == 0)
+            pthread_join(workers[i].thread, NULL);
+        MHD_stop_daemon(workers[i].connections.daemon);
+    }
 }

@@ -4,10 +4,13 @@
 
 #include "door.h"
 
-/* Starts all but the first. They run until the process exits, as it must after a failure. */
+/* Starts all but the first. After a failure, the process must exit. */
 bool workers_start(int listener);
 
-/* The first waits for work, a quarter of a second at most, and does it. Returns when it woke. */
+/* The first waits for work, 250 ms at most, and does it. Returns the time at which it woke. */
 int64_t workers_turn(void);
+
+/* Cuts off the requests that are left. */
+void workers_stop(void);
 
 #endif

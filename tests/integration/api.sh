@@ -72,7 +72,7 @@ test_bad_routes_and_methods() {
     refused 405 method_not_allowed /healthz -d "$ROW"
     equal "$(header Allow)" "GET, HEAD, OPTIONS"
     refused 405 method_not_allowed /metrics -X OPTIONS
-    refused 405 method_not_allowed /healthz -X GE
+    for part in GE EAD; do refused 405 method_not_allowed /healthz -X $part; done
 }
 
 test_content_encoding() {
@@ -110,7 +110,7 @@ test_request_ids() {
     start
     local longest made=
     longest=$(printf 'a=@+/!~9%.0s' {1..16})
-    bob_wins -d "$ROW" -H "X-Request-ID: $longest"
+    bob_wins -d "$ROW" -H "X-Request-ID: $longest "
     equal "$(header X-Request-ID)" "$longest"
     for unsafe in "x$longest" 'a b' 'a"b' 'a\b' é; do
         bob_wins -d "$ROW" -H "X-Request-ID: $unsafe"

@@ -55,6 +55,14 @@ test_a_game_whose_answer_does_not_fit_is_not_counted_as_solved() {
     metric_is games_solved_total 0
 }
 
+test_a_streamed_answer_costs_its_table_and_one_block() {
+    start --max-memory 2112K
+    zeros 255000 '"includeDp":true,'
+    call /solve --data-binary "@$scratch/row"
+    equal "$status" 200
+    eventually metric_is memory_budget_used_bytes 0
+}
+
 # Sends all but the end of $scratch/row.
 stall_upload() {
     connect

@@ -22,6 +22,21 @@ test_the_access_log() {
     equal "$(grep -cE '^\{"time":"[0-9-]{10}T[0-9:]{8}\.[0-9]{3}Z","level":"info","message":"request",.*,"duration_us":[0-9]+,"bytes_in":9,"bytes_out":80,' <<<"$log")" 1
 }
 
+test_only_a_valid_traceparent_is_logged() {
+    start --access-log
+    local trace=4bf92f3577b34da6a3ce929d0e0e4736 parent=00f067aa0ba902b7
+    for good in "00-$trace-$parent-01 " "01-$trace-$parent-00-more"; do
+        call /healthz -H "traceparent: $good" -H 'X-Request-ID: good'
+    done
+    for bad in "00-$trace-$parent-01-more" "01-$trace-$parent-011" "00-$trace-$parent-0" \
+        "00-${trace^^}-$parent-01" "00-${trace//?/0}-$parent-01" "00-${trace}0$parent-01"; do
+        call /healthz -H "traceparent: $bad" -H 'X-Request-ID: bad'
+    done
+    stop
+    equal "$(grep -c "\"good\",\"trace_id\":\"$trace\"" "$scratch/log")" 2
+    equal "$(grep -c '"bad","trace_id":""' "$scratch/log")" 6
+}
+
 test_requests_are_not_logged_by_default() {
     start
     bob_wins -d "$ROW"
@@ -57,6 +72,31 @@ test_an_unread_log_stops_neither_service_nor_shutdown() {
     ((SECONDS < 3))
 }
 
+# A terminal polls as writable with less room than a line, so the second worker is stuck in a write.
+test_an_unread_terminal_does_not_stop_shutdown() {
+    needs python3
+    python3 - "$STONEGAME" <<'PYTHON'
+import http.client, json, os, subprocess, sys
+screen, terminal = os.openpty()
+flags = ["--port", "0", "--threads", "2", "--access-log", "--drain-timeout", "0.1"]
+server = subprocess.Popen([sys.argv[1], *flags], stderr=terminal)
+try:
+    port = json.loads(os.read(screen, 999))["port"]
+    idle, client = (http.client.HTTPConnection("127.0.0.1", port, timeout=1) for _ in range(2))
+    idle.connect()
+    try:
+        for _ in range(2000):
+            client.request("GET", "/healthz")
+            client.getresponse().read()
+    except TimeoutError:
+        pass
+    server.terminate()
+    assert server.wait(4) == 0
+finally:
+    server.kill()
+PYTHON
+}
+
 test_each_log_line_is_written_or_counted() {
     for mode in blocking nonblock; do
         start_on_a_pipe $mode
@@ -80,6 +120,18 @@ test_a_log_reader_that_is_only_slow_loses_nothing() {
     stop
     wait $reader
     equal "$(grep -c '"request"' "$scratch/log")" 600
+}
+
+test_a_signal_costs_no_log_line() {
+    start_on_a_pipe blocking --threads 1
+    yes '' | dd oflag=nonblock bs=4096 iflag=fullblock of="$scratch/pipe" 2>/dev/null || true
+    call /healthz # its line now waits for room
+    kill -TERM "$pid"
+    sleep 0.05
+    cat <&"$pipe" >"$scratch/log"
+    exits_cleanly
+    logged '"request"'
+    logged '"draining"'
 }
 
 test_a_log_reader_that_cannot_keep_up_does_not_set_the_pace() {

@@ -46,7 +46,7 @@ test_the_start_up_line_names_what_is_in_use() {
 test_the_connection_limit_fits_the_descriptor_limit() {
     ulimit -n 100
     start --threads 1
-    contains "$(<"$scratch/log")" '"max_connections":59,"max_waiting":20,'
+    contains "$(<"$scratch/log")" '"max_connections":60,"max_waiting":20,'
 }
 
 test_a_port_in_use_and_the_healthcheck() {

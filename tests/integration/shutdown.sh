@@ -34,12 +34,12 @@ test_a_second_signal_ends_the_delay() {
 }
 
 test_the_drain_timeout_ends_a_stalled_request() {
-    start --drain-timeout 0.2
-    connect
-    send "$(post_head 99)["
-    eventually metric_is http_requests_in_flight 2
+    start --drain-timeout 0.2 --threads 2 --access-log
+    crowd 2 "$(post_head 99)["
+    eventually metric_is http_requests_in_flight 3
     stop
-    logged '"drain timed out"'
+    logged '"drain timed out","connections":2}'
+    equal "$(grep -c '"request aborted"' "$scratch/log")" 2
 }
 
 test_shutdown_waits_until_a_slow_reader_has_its_answer() {
@@ -52,6 +52,44 @@ test_shutdown_waits_until_a_slow_reader_has_its_answer() {
     logged '"stopped"' && fail "it left with the answer in its socket"
     equal "$(tail -c 8 <&"$socket")" '7,7,0]}'
     exits_cleanly
+}
+
+test_those_still_waiting_at_the_drain_timeout_hear_503() {
+    start --max-connections 1 --drain-timeout 0.2
+    crowd 12 "$(post_head 99)[" # more than the spare places
+    eventually logged 'new connections wait'
+    stop
+    receive_overloaded
+}
+
+test_shutdown_waits_for_a_request_that_is_on_its_way() {
+    start
+    freeze
+    connect
+    kill -TERM "$pid"
+    kill -CONT "$pid"
+    eventually logged '"draining"'
+    send "$(post_head ${#ROW})$ROW"
+    receive_bob
+    exits_cleanly
+}
+
+test_a_signal_that_the_parent_blocked_still_stops_it() {
+    : >"$scratch/log"
+    env --block-signal=TERM "$STONEGAME" --port 0 2>>"$scratch/log" &
+    pid=$!
+    trap stop EXIT
+    listening
+    kill -TERM "$pid"
+    eventually logged '"stopped"'
+    exits_cleanly
+}
+
+test_a_stray_alarm_is_no_clean_exit() {
+    start
+    trap - EXIT
+    kill -ALRM "$pid"
+    if wait "$pid"; then fail "it exited with 0"; fi
 }
 
 test_sighup_drains() {

@@ -172,6 +172,27 @@ START_TEST(many_games_get_what_each_gets_alone) /* _i is the format */
 }
 END_TEST
 
+/* Under ASan, this shows that an answer has room wherever in its buffer it starts. */
+START_TEST(the_widest_answer_fits_behind_any_other)
+{
+    for (int zeros = 0; zeros < 300; zeros++) {
+        char *body, row[600];
+        for (int i = 0; i < 600; i++)
+            row[i] = i % 2 ? ',' : '0';
+        ck_assert_int_gt(asprintf(&body,
+                                  "{\"includeDp\":true,\"stoneValue\":[%.*s0]}\n"
+                                  "{\"includeOpenings\":true,\"stoneValue\":[-3e18,-2e18,-4e18]}",
+                                  2 * zeros, row),
+                         0);
+        char *answer = ask((struct question){body, .format = FORMAT_LINES});
+        ck_assert_ptr_nonnull(
+            strstr(answer, "{\"take\":3,\"scoreDifference\":-9000000000000000000}]}\n"));
+        free(answer);
+        free(body);
+    }
+}
+END_TEST
+
 START_TEST(white_space_of_any_length_is_no_fault)
 {
     char *body;
@@ -191,5 +212,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_table_is_that_of_the_row_that_cjson_reads);
     tcase_add_loop_test(tests, a_streamed_table_is_whole_in_pieces_of_any_size, 0, 5);
     tcase_add_loop_test(tests, many_games_get_what_each_gets_alone, FORMAT_BATCH, FORMAT_LINES + 1);
+    tcase_add_test(tests, the_widest_answer_fits_behind_any_other);
     tcase_add_test(tests, white_space_of_any_length_is_no_fault);
 }

@@ -85,6 +85,16 @@ START_TEST(
 }
 END_TEST
 
+START_TEST(a_refusal_that_cjson_has_no_memory_to_confirm_is_503)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){failing_malloc, free});
+    until_failure = 3;
+    char *answer = ask((struct question){.body = "[2.5]"});
+    ck_assert_msg(strstr(answer, "\"overloaded\""), "%s", answer);
+    free(answer);
+}
+END_TEST
+
 START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
 {
     char *body = long_batch();
@@ -165,10 +175,38 @@ START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: are 
 }
 END_TEST
 
+START_TEST(a_trim_empties_the_slabs_that_are_free_and_no_other)
+{
+    struct account account = {0};
+    struct buffer kept = {.account = &account}, freed = kept;
+    char *in_use = buffer_reserve(&kept, 100 * KIB), *spare = buffer_reserve(&freed, 100 * KIB);
+    ck_assert(kept.in_slab && freed.in_slab && in_use != spare);
+    *in_use = *spare = 7;
+    buffer_free(&freed);
+    buffer_trim();
+    ck_assert_ptr_eq(buffer_reserve(&freed, 100 * KIB), spare);
+    ck_assert(*in_use == 7 && *spare == 0);
+}
+END_TEST
+
+START_TEST(slabs_are_a_sixteenth_of_the_budget)
+{
+    struct account account = {0};
+    budget.limit = 32 * MIB;
+    for (int i = 0; i < 3; i++) {
+        struct buffer buffer = {.account = &account};
+        ck_assert(buffer_reserve(&buffer, 100 * KIB) && buffer.in_slab == (i < 2));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, whichever_allocation_fails_the_answer_is_503);
     tcase_add_loop_test(tests, an_allocation_that_fails_in_cjson_is_no_bad_syntax, 0, 3);
+    tcase_add_test(tests, a_refusal_that_cjson_has_no_memory_to_confirm_is_503);
+    tcase_add_test(tests, a_trim_empties_the_slabs_that_are_free_and_no_other);
+    tcase_add_test(tests, slabs_are_a_sixteenth_of_the_budget);
     tcase_add_test(tests, what_can_never_fit_is_413_and_what_must_wait_is_503);
     tcase_add_test(tests, a_request_is_refused_only_when_the_budget_is_full);
     tcase_add_loop_test(tests, a_game_of_400_stones_is_served_when_the_budget_is_full, 0, 3);
