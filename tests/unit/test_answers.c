@@ -175,20 +175,14 @@ END_TEST
 /* Under ASan, this shows that an answer has room wherever in its buffer it starts. */
 START_TEST(the_widest_answer_fits_behind_any_other)
 {
-    for (int zeros = 0; zeros < 300; zeros++) {
-        char *body, row[600];
-        for (int i = 0; i < 600; i++)
-            row[i] = i % 2 ? ',' : '0';
-        ck_assert_int_gt(asprintf(&body,
-                                  "{\"includeDp\":true,\"stoneValue\":[%.*s0]}\n"
-                                  "{\"includeOpenings\":true,\"stoneValue\":[-3e18,-2e18,-4e18]}",
-                                  2 * zeros, row),
-                         0);
+    char body[4096];
+    for (size_t before = 0; before < 1000; before++) {
+        stpcpy(body + 3 * before, "{\"includeOpenings\":true,\"stoneValue\":[-3e18,-2e18,-4e18]}");
         char *answer = ask((struct question){body, .format = FORMAT_LINES});
         ck_assert_ptr_nonnull(
             strstr(answer, "{\"take\":3,\"scoreDifference\":-9000000000000000000}]}\n"));
         free(answer);
-        free(body);
+        stpcpy(body + 3 * before, "[]\n");
     }
 }
 END_TEST
