@@ -1,4 +1,4 @@
-/* The leanest libmicrohttpd server: one epoll thread, and no limits, request ids or metrics. */
+/* The leanest libmicrohttpd server: one thread in all, and no limits, request ids or metrics. */
 #include "peer.h"
 
 #include <arpa/inet.h>
@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct request {
     struct bytes body;
@@ -82,13 +81,14 @@ int main(void)
 {
     const struct sockaddr_in loopback = {.sin_family = AF_INET,
                                          .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    struct MHD_Daemon *daemon = MHD_start_daemon(
-        MHD_USE_EPOLL_INTERNAL_THREAD, 0, NULL, NULL, on_step, NULL, MHD_OPTION_SOCK_ADDR,
-        &loopback, MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
+    struct MHD_Daemon *daemon =
+        MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_step, NULL, MHD_OPTION_SOCK_ADDR,
+                         &loopback, MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
     if (!daemon)
         return EXIT_FAILURE;
     fprintf(stderr, "{\"port\":%u,\"version\":\"%s\"}\n",
             MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_BIND_PORT)->port, peer_version());
-    pause();
-    return EXIT_SUCCESS;
+    while (MHD_run_wait(daemon, -1) == MHD_YES)
+        continue;
+    return EXIT_FAILURE;
 }
