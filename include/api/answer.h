@@ -8,13 +8,6 @@
 #include "game/solver.h"
 #include "runtime/buffer.h"
 
-struct solved_game {
-    struct solution solution;
-    unsigned options;
-    struct buffer *table; /* dp without its last 0; the answer takes a long one for its own */
-    uint8_t *moves;
-};
-
 /* Starts zeroed but for the buffers' account. */
 struct answer {
     struct buffer text;
@@ -26,8 +19,9 @@ struct answer {
     size_t gaps_read;
 };
 
-/* Fails only for want of memory. */
-bool answer_add_game(struct answer *answer, const struct solved_game *game, char separator);
+/* `table` is dp without its last 0; the answer takes a long one. Fails only for want of memory. */
+bool answer_add_game(struct answer *answer, const struct solution *solution, unsigned options,
+                     struct buffer *table, const uint8_t *moves, char separator);
 
 /* Writes the next piece and returns its length. `room` must be NUMBER_ROOM, or all that is left. */
 size_t answer_read(struct answer *answer, char *out, size_t room);

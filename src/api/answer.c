@@ -105,19 +105,19 @@ static char *put_openings(char *out, const struct solution *solution)
     return put(out, "]");
 }
 
-bool answer_add_game(struct answer *answer, const struct solved_game *game, char separator)
+bool answer_add_game(struct answer *answer, const struct solution *solution, unsigned options,
+                     struct buffer *table, const uint8_t *moves, char separator)
 {
-    const struct solution *solution = &game->solution;
     char *out = buffer_reserve(&answer->text, FIXED_ROOM);
     if (out)
         out = put_outcome(out, solution);
-    if (out && game->options & OPTION_TABLE)
-        out = put_table(answer, out, game->table);
-    if (out && game->options & OPTION_MOVES)
-        out = put_moves(answer, out, game->moves, solution->move_count);
+    if (out && options & OPTION_TABLE)
+        out = put_table(answer, out, table);
+    if (out && options & OPTION_MOVES)
+        out = put_moves(answer, out, moves, solution->move_count);
     if (!out)
         return false;
-    if (game->options & OPTION_OPENINGS)
+    if (options & OPTION_OPENINGS)
         out = put_openings(out, solution);
     *out++ = '}';
     *out++ = separator;

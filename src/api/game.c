@@ -88,19 +88,16 @@ static bool judge(struct call *call)
 bool game_answer(struct call *call, char separator)
 {
     const struct lifted *row = &call->game.lifted;
-    struct solved_game solved;
-    solved.table = &call->stones;
-    solved.moves = NULL;
     if (!judge(call))
         return false;
-    solved.options = call->game.options;
-    if (solved.options & OPTION_MOVES &&
-        !(solved.moves = buffer_reserve(&call->moves, row->count + 1)))
+    const unsigned options = call->game.options;
+    uint8_t *moves = NULL;
+    if (options & OPTION_MOVES && !(moves = buffer_reserve(&call->moves, row->count + 1)))
         return false;
 
     int64_t *stones = call->stones.data; /* the table takes their place */
-    if (!game_solve(stones, row->count, solved.options & OPTION_TABLE ? stones : NULL, solved.moves,
-                    &solved.solution)) {
+    struct solution best;
+    if (!game_solve(stones, row->count, options & OPTION_TABLE ? stones : NULL, moves, &best)) {
         refuse(&call->problem, PROBLEM_OUT_OF_RANGE,
                "the stones' absolute values sum to more than " INT64_MAX_TEXT
                ", so 64 bits cannot hold the answer; send smaller stones");
@@ -109,5 +106,5 @@ bool game_answer(struct call *call, char separator)
     call->games_solved++;
     call->stones_solved += row->count;
     document_reset(&call->game);
-    return answer_add_game(&call->answer, &solved, separator);
+    return answer_add_game(&call->answer, &best, options, &call->stones, moves, separator);
 }

@@ -66,9 +66,9 @@ static void drain(const struct settings *settings)
     service.phase = PHASE_STOPPING;
     door_shut();
     const int64_t give_up_ns = clock_now_ns() + settings->drain_timeout_ns;
-    while (service.guests + service_connections() && clock_now_ns() < give_up_ns)
+    size_t left;
+    while ((left = service.guests + service_connections()) && clock_now_ns() < give_up_ns)
         workers_turn();
-    const size_t left = service.guests + service_connections();
     if (left)
         log_event("warn", "drain timed out", "\"connections\":%zu", left);
     door_sweep(INT64_MAX);
