@@ -75,6 +75,7 @@ test_an_unread_log_stops_neither_service_nor_shutdown() {
 # A terminal polls as writable with less room than a line, so the second worker is stuck in a write.
 test_an_unread_terminal_does_not_stop_shutdown() {
     needs python3
+    [[ ${SANITIZE:-} != thread ]] || skip "the sanitizer holds back signals from a thread that waits for a lock"
     python3 - "$STONEGAME" <<'PYTHON'
 import http.client, json, os, subprocess, sys
 screen, terminal = os.openpty()
