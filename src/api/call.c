@@ -82,8 +82,10 @@ static bool read_pending(struct call *call, bool last)
 static size_t last_cut(const struct call *call, const char *slice, size_t length)
 {
     const char *comma = memrchr(slice, ',', length);
-    const char *newline = call->format == FORMAT_LINES ? memrchr(slice, '\n', length) : NULL;
-    return (size_t)MAX(comma ? comma + 1 - slice : 0, newline ? newline + 1 - slice : 0);
+    const char *cut = comma ? comma + 1 : slice;
+    const char *newline =
+        call->format == FORMAT_LINES ? memrchr(cut, '\n', (size_t)(slice + length - cut)) : NULL;
+    return (size_t)((newline ? newline + 1 : cut) - slice);
 }
 
 bool call_feed(struct call *call, const char *piece, size_t length, bool last)

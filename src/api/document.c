@@ -38,8 +38,7 @@ static bool refuse_excess(struct document *document, struct text *text, const ch
                      "a member is longer than any valid one");
 }
 
-/* From here on, each take_ function moves *at past a token. This one waits if the string goes on.
- */
+/* Each take_ function moves *at past a token. This one waits if the string goes on. */
 static bool take_string(struct document *document, struct text *text, const char **at)
 {
     const char *stop = string_stop(*at, text->end);

@@ -3,12 +3,6 @@
 
 #include <ctype.h>
 
-bool is_word_character(char c) /* without isalnum, which costs a call for each byte */
-{
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '-' ||
-           c == '+' || c == '.' || c == '_';
-}
-
 static bool hint_character(const struct text *text, const char *at)
 {
     ucs4_t character;

@@ -15,7 +15,7 @@ static long escaped_unit(const char *at)
 const char *string_stop(const char *quote, const char *end)
 {
     for (const char *at = quote + 1;;) {
-        while ((*at | 0x20) >= 'a' && (*at | 0x20) <= 'z') /* names are all letters */
+        while (is_word_character(*at)) /* all of any good name */
             at++;
         if (*at == '"' || at == end || at - quote > 1 + QUOTED_BYTES)
             return at;

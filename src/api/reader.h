@@ -4,6 +4,13 @@
 
 #include "api/call.h"
 
+/* Of a number or a bare word, good or bad. isalnum would cost a call for each byte. */
+static inline bool is_word_character(char c)
+{
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '-' ||
+           c == '+' || c == '.' || c == '_';
+}
+
 /* quoted.c: cJSON lets control bytes, bad UTF-8 and bad escapes through, and stops at a NUL. */
 
 /* Finds the closing quote, the text's `end`, a fault, \u0000, or a byte past QUOTED_BYTES. */
@@ -16,8 +23,6 @@ bool string_spells(const char *quote, const char *name, char *spelling);
 #define MALFORMED(text, at, ...)                                                                   \
     refuse_at((text)->problem, text_offset(text, at), PROBLEM_MALFORMED_JSON, __VA_ARGS__)
 
-/* Of a number or a bare word, good or bad. */
-bool is_word_character(char c);
 /* These two refuse the token `at`, and return false. `before` ends the token before it. */
 bool hint_syntax(const struct text *text, const char *at, char before);
 bool hint_string(const struct text *text, const char *at, const char *stop);

@@ -20,9 +20,11 @@ static struct MHD_Response *answer_games(struct request *request)
         return NULL;
     metrics_add(request->shard, METRIC_GAMES, (int64_t)call->games_solved);
     metrics_add(request->shard, METRIC_STONES, (int64_t)call->stones_solved);
+    if (!lines)
+        return response;
     char refused[NUMBER_ROOM];
     *number_print(refused, (int64_t)call->games_refused) = '\0';
-    return lines ? reply_header(response, "X-Refused-Games", refused) : response;
+    return reply_header(response, "X-Refused-Games", refused);
 }
 
 static struct MHD_Response *answer_health(struct request *request)

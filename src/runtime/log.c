@@ -29,9 +29,12 @@ static bool can_write(bool patient)
 {
     static int64_t spent_until_ns;
     struct pollfd reader = {.fd = STDERR_FILENO, .events = POLLOUT};
+    const bool at_once = poll(&reader, 1, 0) > 0;
+    if (at_once || !patient)
+        return at_once;
     const int64_t start_ns = clock_now_ns();
     spent_until_ns = MAX(spent_until_ns, start_ns - 2 * PATIENCE_NS);
-    const int64_t patience_ns = patient ? MAX(start_ns - spent_until_ns, 0) / 2 : 0;
+    const int64_t patience_ns = MAX(start_ns - spent_until_ns, 0) / 2;
     const bool ready =
         TEMP_FAILURE_RETRY(poll(&reader, 1, (int)(patience_ns / MILLISECOND_NS))) > 0;
     spent_until_ns += 3 * (clock_now_ns() - start_ns);

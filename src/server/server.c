@@ -22,8 +22,7 @@ static void on_signal(int number)
         return;
     first_signal = number;
     service.phase = PHASE_DRAINING;
-    /* A second or two late, in case a thread is stuck in a write to a terminal that nobody reads.
-     */
+    /* A second or two late, for a thread that is stuck writing to a terminal that nobody reads. */
     const int64_t drain_ns = service.settings->drain_delay_ns + service.settings->drain_timeout_ns;
     signal(SIGALRM, on_signal);
     alarm((unsigned)((drain_ns - 1) / SECOND_NS) + 2);
