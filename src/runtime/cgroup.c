@@ -6,36 +6,77 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first or second number in a file; 0 for a missing one, "max" and -1, which mean no limit. */
-static size_t read_number(const char *folder, const char *name, int position)
+/* The first two numbers on a line. 0 stands for one that is missing, "max" or -1: for no limit. */
+struct numbers {
+    size_t first;
+    size_t second;
+};
+
+static size_t parse_number(const char *text, char **end)
 {
-    char path[PATH_MAX + 32], line[64] = "";
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return 0;
-    char *at = fgets(line, sizeof line, file);
-    fclose(file);
-    long long number = 0;
-    for (int i = 0; at && i <= position; i++)
-        number = strtoll(at, &at, 10);
+    const long long number = strtoll(text, end, 10);
     return number > 0 ? (size_t)number : 0;
 }
 
-/* A quota of CPU is rounded up. */
-static void lower(size_t *limit, size_t amount, size_t unit)
+/* Reads the first line that starts with `label`, which may be empty. */
+static struct numbers read_numbers(const char *folder, const char *name, const char *label)
 {
-    if (amount && unit && (amount + unit - 1) / unit < *limit)
-        *limit = (amount + unit - 1) / unit;
+    struct numbers numbers = {0};
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return numbers;
+    char line[128];
+    while (fgets(line, sizeof line, file)) {
+        if (strncmp(line, label, strlen(label)) == 0) {
+            char *end;
+            numbers.first = parse_number(line + strlen(label), &end);
+            numbers.second = parse_number(end, &end);
+            break;
+        }
+    }
+    fclose(file);
+    return numbers;
 }
 
-static void lower_to_folder(struct machine *machine, const char *folder)
+static void lower_memory(struct machine *machine, size_t bytes)
 {
-    lower(&machine->memory_bytes, read_number(folder, "memory.max", 0), 1);
-    lower(&machine->memory_bytes, read_number(folder, "memory.limit_in_bytes", 0), 1);
-    lower(&machine->cpus, read_number(folder, "cpu.max", 0), read_number(folder, "cpu.max", 1));
-    lower(&machine->cpus, read_number(folder, "cpu.cfs_quota_us", 0),
-          read_number(folder, "cpu.cfs_period_us", 0));
+    if (bytes > 0 && bytes < machine->memory_bytes)
+        machine->memory_bytes = bytes;
+}
+
+static void lower_cpus(struct machine *machine, size_t quota, size_t period)
+{
+    if (quota == 0 || period == 0)
+        return;
+    const size_t cpus = (quota + period - 1) / period; /* rounded up */
+    if (cpus < machine->cpus)
+        machine->cpus = cpus;
+}
+
+static void lower_to_group(struct machine *machine, const char *folder)
+{
+    /* Version 2. */
+    const struct numbers cpu_max = read_numbers(folder, "cpu.max", "");
+    lower_cpus(machine, cpu_max.first, cpu_max.second);
+    lower_memory(machine, read_numbers(folder, "memory.max", "").first);
+
+    /* Version 1. Only memory.stat shows the limit of a parent that the container cannot see. */
+    lower_cpus(machine, read_numbers(folder, "cpu.cfs_quota_us", "").first,
+               read_numbers(folder, "cpu.cfs_period_us", "").first);
+    lower_memory(machine, read_numbers(folder, "memory.limit_in_bytes", "").first);
+    lower_memory(machine, read_numbers(folder, "memory.stat", "hierarchical_memory_limit ").first);
+}
+
+/* Any ancestor may set a limit, and a container finds its own group at the top of the mount. */
+static void lower_to_group_and_ancestors(struct machine *machine, char *folder, const char *mount)
+{
+    while (strlen(folder) > strlen(mount)) {
+        lower_to_group(machine, folder);
+        char *last_slash = strrchr(folder, '/');
+        *last_slash = '\0';
+    }
 }
 
 void machine_lower_to_cgroup(struct machine *machine, const char *membership, const char *mount)
@@ -44,22 +85,19 @@ void machine_lower_to_cgroup(struct machine *machine, const char *membership, co
     if (!file)
         return;
 
-    /* Each line is ID:CONTROLLERS:PATH, and v2 names no controllers. */
-    char line[PATH_MAX], folder[PATH_MAX];
+    /* Each line is ID:CONTROLLERS:PATH. Version 2 names no controllers. */
+    char line[PATH_MAX];
     while (fgets(line, sizeof line, file)) {
-        char *rest = line;
-        strsep(&rest, ":");
-        const char *controllers = strsep(&rest, ":");
-        const char *path = strsep(&rest, "\n");
-        if (!path ||
-            snprintf(folder, sizeof folder, "%s/%s%s", mount, controllers, path) >= PATH_MAX)
+        char *fields = line;
+        strsep(&fields, ":");
+        const char *controllers = strsep(&fields, ":");
+        const char *path = strsep(&fields, "\n");
+        if (!path)
             continue;
-        /* Any ancestor may set the limit, and a container sees its own group as the top one. */
-        for (char *end = strchr(folder, '\0'); end > folder + strlen(mount);
-             end = strrchr(folder, '/')) {
-            *end = '\0';
-            lower_to_folder(machine, folder);
-        }
+        char folder[PATH_MAX];
+        const int length = snprintf(folder, sizeof folder, "%s/%s%s", mount, controllers, path);
+        if (length < PATH_MAX)
+            lower_to_group_and_ancestors(machine, folder, mount);
     }
     fclose(file);
 }

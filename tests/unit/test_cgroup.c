@@ -8,8 +8,9 @@ static const struct {
     const char *folder;
     size_t cpus, memory_bytes;
 } machines[] = {
-    {"v2-nested", 2, 134217728},   /* the parent limits memory, the group itself 1.5 CPUs */
-    {"v1-container", 1, 67108864}, /* it sees its own group as the top one */
+    {"v2-nested", 2, 134217728},        /* the parent limits memory, the group itself 1.5 CPUs */
+    {"v1-container", 1, 67108864},      /* it sees its own group as the top one */
+    {"v1-hidden-parent", 8, 134217728}, /* only memory.stat shows the limit */
     {"absent", 8, 1 << 30},
 };
 
