@@ -13,19 +13,13 @@
 
 static atomic_int signals_caught, first_signal;
 
-/* The first signal starts the drain, a second ends its delay, and the alarm ends the process. */
+/* The first signal starts the drain, and a second ends its delay. */
 static void on_signal(int number)
 {
-    if (number == SIGALRM)
-        _exit(EXIT_SUCCESS);
     if (signals_caught++)
         return;
     first_signal = number;
     service.phase = PHASE_DRAINING;
-    /* A second or two late, for a thread that is stuck writing to a terminal that nobody reads. */
-    const int64_t drain_ns = service.settings->drain_delay_ns + service.settings->drain_timeout_ns;
-    signal(SIGALRM, on_signal);
-    alarm((unsigned)((drain_ns - 1) / SECOND_NS) + 2);
 }
 
 static void catch_signals(void)
@@ -37,7 +31,7 @@ static void catch_signals(void)
     pthread_sigmask(SIG_SETMASK, &(sigset_t){0}, NULL); /* a parent may have left them blocked */
 }
 
-static void log_start(const struct settings *settings, unsigned port)
+static void log_listening(const struct settings *settings, unsigned port)
 {
     log_event("info", "listening",
               "\"host\":%s,\"port\":%u,\"version\":\"" STONEGAME_VERSION "\",\"kernel\":\"%s\","
@@ -88,7 +82,7 @@ bool server_run(const struct settings *settings)
         log_error("cannot start", "%zu worker threads: %s", settings->threads, strerror(errno));
         return false;
     }
-    log_start(settings, socket_port(listener));
+    log_listening(settings, socket_port(listener));
     for (int64_t now_ns, trimmed_ns = 0; service.phase == PHASE_SERVING;) {
         if ((now_ns = workers_turn()) > trimmed_ns + 2 * SECOND_NS) {
             buffer_trim();

@@ -60,37 +60,32 @@ start_on_a_pipe() {
     listening
 }
 
-serves_600() {
-    equal "$(timeout 10 curl -sS --noproxy '*' "$url/healthz?[1-600]" | grep -c ok)" 600
+serves() {
+    equal "$(timeout 20 curl -sS --noproxy '*' "$url/healthz?[1-$1]" | grep -c ok)" "$1"
 }
 
 test_an_unread_log_stops_neither_service_nor_shutdown() {
     start_on_a_pipe blocking --drain-timeout 1
-    serves_600
+    serves 600
     SECONDS=0
     stop
     ((SECONDS < 3))
 }
 
-# A terminal polls as writable with less room than a line, so the second worker is stuck in a write.
-test_an_unread_terminal_does_not_stop_shutdown() {
+# Unlike a pipe, a terminal can block a write although it polls as writable.
+test_an_unread_terminal_stops_neither_service_nor_shutdown() {
     needs python3
-    [[ ${SANITIZE:-} != thread ]] || skip "the sanitizer holds back signals from a thread that waits for a lock"
     python3 - "$STONEGAME" <<'PYTHON'
 import http.client, json, os, subprocess, sys
 screen, terminal = os.openpty()
-flags = ["--port", "0", "--threads", "2", "--access-log", "--drain-timeout", "0.1"]
-server = subprocess.Popen([sys.argv[1], *flags], stderr=terminal)
+server = subprocess.Popen([sys.argv[1], "--port", "0", "--access-log"], stderr=terminal)
 try:
     port = json.loads(os.read(screen, 999))["port"]
-    idle, client = (http.client.HTTPConnection("127.0.0.1", port, timeout=1) for _ in range(2))
-    idle.connect()
-    try:
-        for _ in range(2000):
-            client.request("GET", "/healthz")
-            client.getresponse().read()
-    except TimeoutError:
-        pass
+    client = http.client.HTTPConnection("127.0.0.1", port, timeout=2)
+    for _ in range(1000):
+        client.request("GET", "/healthz")
+        assert b"ok" in client.getresponse().read()
+    client.close()
     server.terminate()
     assert server.wait(4) == 0
 finally:
@@ -101,15 +96,15 @@ PYTHON
 test_each_log_line_is_written_or_counted() {
     for mode in blocking nonblock; do
         start_on_a_pipe $mode
-        serves_600
+        serves 6000 # more than the queue holds
         cat <&"$pipe" >"$scratch/log" &
         local reader=$!
-        eventually logged '"request"'
+        eventually logged '"log lines dropped"'
         stop
         wait $reader
         local dropped
         dropped=$(sed -n 's/.*"log lines dropped","lines":\([0-9]*\)}$/\1/p' "$scratch/log")
-        equal "$mode $((dropped + $(grep -c '"request",.*}$' "$scratch/log")))" "$mode 600"
+        equal "$mode $((dropped + $(grep -c '"request",.*}$' "$scratch/log")))" "$mode 6000"
     done
 }
 
@@ -117,7 +112,7 @@ test_a_log_reader_that_is_only_slow_loses_nothing() {
     start_on_a_pipe nonblock
     (sleep 0.2 && cat <&"$pipe" >"$scratch/log") &
     local reader=$!
-    serves_600
+    serves 600
     stop
     wait $reader
     equal "$(grep -c '"request"' "$scratch/log")" 600
@@ -139,6 +134,6 @@ test_a_log_reader_that_cannot_keep_up_does_not_set_the_pace() {
     start_on_a_pipe blocking
     while [[ $(head -c 4096 <&"$pipe") ]]; do sleep 0.3; done &
     SECONDS=0
-    serves_600
+    serves 600
     ((SECONDS < 3))
 }
