@@ -21,29 +21,71 @@ static int64_t smaller(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-/* Goes back from the end to pile 0. Inlined, so that passing NULL leaves that output's code out. */
-__attribute__((always_inline)) static inline bool
-sweep(const int64_t *stones, size_t count, int64_t *table, uint8_t *takes, struct state *out)
+/* Wraps rather than overflows, so that a row can be solved before it is known to fit. */
+static int64_t wrapping_add(int64_t a, int64_t b)
+{
+    return (int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+static int64_t wrapping_subtract(int64_t a, int64_t b)
+{
+    return (int64_t)((uint64_t)a - (uint64_t)b);
+}
+
+/* Goes from what is known at pile i + 1 to pile i, which holds `stone`. */
+static inline struct state step_back(struct state next, int64_t stone)
+{
+    struct state at = {.one = next.best, .two = next.one, .three = next.two};
+    at.suffix_sum = wrapping_add(next.suffix_sum, stone);
+    /* Only `one` is new, so both outcomes are worked out while it is being compared. */
+    const int64_t more = smaller(at.two, at.three);
+    int64_t after_one = wrapping_subtract(at.suffix_sum, at.one);
+    int64_t after_more = wrapping_subtract(at.suffix_sum, more);
+    __asm__("" : "+r"(after_one), "+r"(after_more)); /* or a compiler would compare first */
+    at.best = at.one < more ? after_one : after_more;
+    return at;
+}
+
+/*
+ * The usual request: no table, no moves, and stones too small for any row of this length to
+ * overflow. That costs less to check than the sum of their magnitudes. Fails if they are not.
+ */
+static bool sweep_small_stones(const int64_t *stones, size_t count, struct state *out)
+{
+    /* A power of two that, times the count, stays below 2^63. */
+    const uint64_t bound = UINT64_C(1) << (__builtin_clzll(count | 1) - 1);
+    uint64_t shifted_bits = 0; /* stays below 2 * bound while -bound <= stone < bound */
+    struct state at = {0};
+#pragma GCC unroll 4
+    for (size_t i = count; i-- > 0;) {
+        shifted_bits |= (uint64_t)stones[i] + bound;
+        at = step_back(at, stones[i]);
+    }
+    *out = at;
+    return shifted_bits < 2 * bound;
+}
+
+/* Any request. Fails if the magnitudes sum past INT64_MAX. */
+static bool sweep(const int64_t *stones, size_t count, int64_t *table, uint8_t *takes,
+                  struct state *out)
 {
     struct state at = {0};
     uint64_t magnitudes = 0;
 #pragma GCC unroll 4
     for (size_t i = count; i-- > 0;) {
-        const int64_t stone = stones[i], negated = (int64_t) - (uint64_t)stone;
+        const int64_t stone = stones[i];
+        const int64_t negated = wrapping_subtract(0, stone);
         magnitudes += (uint64_t)(negated < 0 ? stone : negated);
         if (magnitudes > INT64_MAX)
             return false;
 
-        at = (struct state){0, at.best, at.one, at.two, at.suffix_sum + stone};
-        const int64_t more = smaller(at.two, at.three), opponent = smaller(at.one, more);
-        /* Only `one` is new, so both outcomes are worked out while it is compared. */
-        int64_t after_one = at.suffix_sum - at.one, after_more = at.suffix_sum - more;
-        __asm__("" : "+r"(after_one), "+r"(after_more)); /* or a compiler would undo that */
-        at.best = at.one < more ? after_one : after_more;
+        at = step_back(at, stone);
+        const int64_t opponent = at.suffix_sum - at.best;
         if (table)
             table[i] = at.best - opponent;
-        if (takes) { /* no branches: the take is as good as random */
-            const bool not_one = at.one != opponent, not_two = at.two != opponent;
+        if (takes) { /* with no branch, because the CPU cannot predict the take */
+            const bool not_one = at.one != opponent;
+            const bool not_two = at.two != opponent;
             takes[i] = (uint8_t)(1 + not_one + (not_one & not_two));
         }
     }
@@ -67,9 +109,8 @@ bool game_solve(const int64_t *stones, size_t count, int64_t *table, uint8_t *mo
                 struct solution *out)
 {
     struct state state;
-    /* The usual request gets a tight loop of its own. */
-    if (!(table || moves ? sweep(stones, count, table, moves, &state)
-                         : sweep(stones, count, NULL, NULL, &state)))
+    const bool solved = !table && !moves && sweep_small_stones(stones, count, &state);
+    if (!solved && !sweep(stones, count, table, moves, &state))
         return false;
     if (table)
         table[count] = 0;

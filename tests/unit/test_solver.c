@@ -93,6 +93,25 @@ START_TEST(a_row_past_64_bits_is_refused_wherever_the_excess_lies) /* _i is its 
 }
 END_TEST
 
+/* Rows of equal stones, of each size around a power of two, lie on both sides of every bound. */
+START_TEST(a_row_is_solved_exactly_when_its_magnitudes_fit) /* _i is the length */
+{
+    for (int bits = 50; bits < 63; bits++) {
+        for (int variant = 0; variant < 6; variant++) {
+            const int64_t magnitude = (INT64_C(1) << bits) + variant % 3 - 1;
+            int64_t stones[40], table[41];
+            for (int i = 0; i < _i; i++)
+                stones[i] = variant < 3 ? magnitude : -magnitude;
+            const bool fits = magnitude <= INT64_MAX / _i;
+            struct solution plain, full;
+            ck_assert(game_solve(stones, (size_t)_i, NULL, NULL, &plain) == fits);
+            ck_assert(game_solve(stones, (size_t)_i, table, NULL, &full) == fits);
+            ck_assert(!fits || (plain.lead == table[0] && plain.bob == full.bob));
+        }
+    }
+}
+END_TEST
+
 struct game {
     size_t count;
     int64_t stones[LONGEST], table[LONGEST + 1];
@@ -161,6 +180,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_table_may_replace_the_stones);
     tcase_add_loop_test(tests, every_short_row_matches_brute_force, 0, 9);
     tcase_add_loop_test(tests, a_row_past_64_bits_is_refused_wherever_the_excess_lies, 0, 20);
+    tcase_add_loop_test(tests, a_row_is_solved_exactly_when_its_magnitudes_fit, 1, 40);
     tcase_add_test(tests, moves_replay_to_the_scores_and_none_can_be_bettered);
     tcase_add_test(tests, openings_need_no_table_and_the_best_is_the_lead);
 }
