@@ -1,22 +1,24 @@
 # Tests and linters. docs/development.md says what each needs.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-TESTED_OBJECTS := $(filter-out $(BUILD)/src/main.o $(addprefix $(BUILD)/src/,http/% server/%),$(OBJECTS)) \
-  $(BUILD)/tests/support/ask.o
+TESTED_OBJECTS := $(filter-out $(BUILD)/src/main.o,$(OBJECTS)) $(BUILD)/tests/support/ask.o
 C_FILES := $(SOURCES) $(wildcard tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard include/*/*.h src/*/*.h tests/*/*.h tests/*/*.cpp)
 NODE_MODULES := tests/node_modules/.package-lock.json
 NPM_BIN := tests/node_modules/.bin
 PRETTIER := $(NPM_BIN)/prettier --print-width 100 --log-level warn 'src/web/*.{js,css,html}' \
   'tests/*/*.mjs'
+SHIPPED_MHD := $(BUILD)/libmicrohttpd-shipped
+SHIPPED_MHD_VERSION := $(shell sed -n 's/^version=//p' deploy/build-libmicrohttpd.sh)
+OLDER_MHD := $(BUILD)/libmicrohttpd-1.0.1
 FUZZ_SECONDS ?= 20
 FUZZ_BYTES ?= 1024
 
 export STONEGAME := $(abspath $(PROGRAM))
 export SANITIZE
 
-.PHONY: test test-unit test-curl test-spec test-browser test-stress test-arm64 test-deploy test-cgroup fuzz \
-  lint lint-c lint-scripts format
+.PHONY: test test-unit test-curl test-libraries test-spec test-browser test-stress test-arm64 \
+  test-deploy test-cgroup fuzz lint lint-c lint-scripts format
 .SECONDARY:
 
 test: test-unit test-curl ## Run the Check and curl suites
@@ -31,6 +33,19 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/mai
 	$(LINK) -o $@ $^ $(WRAPS) $(LIBRARIES) $(shell $(PKG_CONFIG) --libs check)
 
 $(BUILD)/tests/unit/test_memory: WRAPS := -Wl,--wrap=realloc,--wrap=mmap,--wrap=mremap
+$(BUILD)/tests/unit/test_connection: WRAPS := -Wl,--wrap=setsockopt,--wrap=getsockopt
+
+$(SHIPPED_MHD): deploy/build-libmicrohttpd.sh
+	rm -rf $@ && $< $@
+
+$(OLDER_MHD):
+	micromamba create -qy -p $(abspath $@) -c conda-forge --no-deps libmicrohttpd=1.0.1
+
+# Every version has the same file name, so one binary may meet any of them. `make test` has the host's.
+test-libraries: $(PROGRAM) $(OLDER_MHD) $(SHIPPED_MHD) ## Run the curl suite on libmicrohttpd 1.0.1 and on the newest
+	LD_LIBRARY_PATH=$(abspath $(OLDER_MHD))/lib MHD_VERSION=1.0.1 tests/integration/run.sh '$(ONLY)'
+	LD_LIBRARY_PATH=$(abspath $(SHIPPED_MHD))/lib MHD_VERSION=$(SHIPPED_MHD_VERSION) MHD_IS_SHIPPED=1 \
+	  tests/integration/run.sh '$(ONLY)'
 
 $(NODE_MODULES): tests/package-lock.json
 	cd tests && npm ci --ignore-scripts

@@ -1,31 +1,61 @@
 /*
- * The JSON of an answer, which holds only fixed names and 64-bit numbers. A long table is not kept
- * as text: it is measured now, for Content-Length, and printed piece by piece as it is sent.
+ * The JSON of an answer. Most of it is kept as text. A long dp table would take more memory as
+ * text than as numbers, so it is deferred: only measured now, for Content-Length, and printed piece
+ * by piece while the answer is sent.
  */
 #ifndef API_ANSWER_H
 #define API_ANSWER_H
 
+#include "api/schema.h"
+#include "api/text.h"
 #include "game/solver.h"
-#include "runtime/buffer.h"
 
-/* Starts zeroed but for the buffers' account. */
+/* A game that has passed its checks. Its stones lie elsewhere, and its texts are borrowed. */
+struct game {
+    struct span id; /* as it was sent; of length 0 if there is none */
+    struct options options;
+    const char *row_name; /* as the caller spelled it; empty for a bare array */
+    size_t stone_count;
+};
+
 struct answer {
     struct buffer text;
-    struct buffer gaps; /* the long tables, and where in the text each belongs */
-    size_t gap_bytes;   /* what they add to its length; at 0, the text is the whole answer */
+    struct buffer deferred_tables; /* each knows where in the text it belongs */
+    size_t deferred_bytes;         /* their length when printed */
 
     /* How far answer_read has come. */
     size_t text_read;
-    size_t gaps_read;
+    size_t tables_read;
 };
 
-/* `table` is dp without its last 0; the answer takes a long one. Fails only for want of memory. */
-bool answer_add_game(struct answer *answer, const struct solution *solution, unsigned options,
-                     struct buffer *table, const uint8_t *moves, char separator);
-
-/* Writes the next piece and returns its length. `room` must be NUMBER_ROOM, or all that is left. */
-size_t answer_read(struct answer *answer, char *out, size_t room);
-
+void answer_init(struct answer *answer, struct account *account);
 void answer_free(struct answer *answer);
+
+/*
+ * Appends one game's answer, and then the separator. Fails only for want of memory.
+ *
+ * `table` holds dp without its last 0, and `moves` the best game; each is read only if the game
+ * asks for it. The answer takes over the memory of a long table, and leaves that buffer empty.
+ */
+bool answer_add_game(struct answer *answer, const struct game *game,
+                     const struct solution *solution, struct buffer *table, const uint8_t *moves,
+                     char separator);
+
+static inline size_t answer_length(const struct answer *answer)
+{
+    return answer->text.length + answer->deferred_bytes;
+}
+
+/* If so, `text` is not the whole answer, which must then be fetched with answer_read. */
+static inline bool answer_has_deferred_tables(const struct answer *answer)
+{
+    return answer->deferred_bytes > 0;
+}
+
+/*
+ * Writes the next piece of the answer, and returns its length. To make progress, `room` must be at
+ * least NUMBER_ROOM, or else hold all that is left.
+ */
+size_t answer_read(struct answer *answer, char *out, size_t room);
 
 #endif

@@ -1,9 +1,9 @@
 /*
- * One request's body and its answer, with no sockets:
+ * A call is one request's way from body to answer, with no sockets:
  *
- *     call_init, call_feed for each piece, call_finish, read `answer`, call_free
+ *     call_init, call_feed for each piece of the body, call_finish, read `answer`, call_free
  *
- * The result does not depend on how the body is split. After a failure, go to call_refuse.
+ * The outcome does not depend on how the body is split. After a failure, go to call_fail.
  */
 #ifndef API_CALL_H
 #define API_CALL_H
@@ -14,41 +14,50 @@
 
 enum { MAX_GAMES = 1000000 };
 
-/* Where the games of a body are. */
+/* How a body holds its games. One of FORMAT_NONE is thrown away unread. */
 enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH, FORMAT_LINES };
 
-/* It points into itself, so it must not move. */
+/* It points into itself, so it must not move. call_init sets each member by name. */
 struct call {
     enum format format;
-    const struct kernel *kernel;
-    struct account account;
-    struct buffer pending; /* text that has arrived but is not yet read */
-    struct text text;      /* what is being read of that */
+    const struct row_reader *reader;
+    struct account account; /* every buffer below is charged to it */
 
-    struct document batch;
-    size_t lines_read; /* blank ones too */
-    bool line_refused; /* so the rest of it is skipped */
+    struct buffer pending; /* bytes that have arrived but are not yet read */
+    struct text text;      /* the part of them that is being read */
 
-    /* These serve each game in turn. */
-    struct document game;
+    /* For a batch. */
+    struct document batch_document;
+
+    /* For lines. */
+    size_t lines_read;           /* blank ones too */
+    bool line_is_refused;        /* so the rest of the line is skipped */
+    struct buffer first_problem; /* a struct problem, kept in case the whole file is refused */
+
+    /* For each game in turn. */
+    struct document game_document; /* a game that is read token by token */
+    struct game game;              /* what a game asks for, once it has passed its checks */
+    bool game_is_checked;          /* it has matched a layout, so `game` is already filled in */
+    struct buffer layouts;         /* see layouts.c */
     struct buffer stones;
-    struct buffer moves;    /* the solver's scratch */
-    struct buffer verdicts; /* on the rest of earlier games, which few differ in */
+    struct buffer moves;
 
+    /* The outcome. */
     struct answer answer;
     size_t games_solved;
-    size_t games_refused;
+    size_t games_refused; /* lines that got a problem for an answer */
     size_t stones_solved;
-    struct problem problem;
+    struct problem problem; /* has a meaning only after a refusal */
 };
 
-void call_init(struct call *call, const struct kernel *kernel, enum format format);
-/* Saying that a piece is the `last`, where that is known, only saves time. */
-bool call_feed(struct call *call, const char *piece, size_t length, bool last);
-bool call_finish(struct call *call);
+void call_init(struct call *call, const struct row_reader *reader, enum format format);
 
-/* Frees all but the problem, which it describes if that is a want of memory. */
-void call_refuse(struct call *call);
+/* It saves time to say that a piece is the `last`, but it may be false where that is not known. */
+struct result call_feed(struct call *call, const char *piece, size_t length, bool last);
+struct result call_finish(struct call *call);
+
+/* Frees all that the call holds. Afterwards `problem` describes the failure, whatever its kind. */
+void call_fail(struct call *call, struct result failure);
 
 /* May be repeated. */
 void call_free(struct call *call);

@@ -1,58 +1,89 @@
 /*
- * One JSON value, a game or a batch, as it arrives. The caller lifts the elements out of its
- * schema's array; the rest is kept as it was sent, for cJSON to parse and the schema to check.
+ * A document is one JSON value, a game or a batch, that is read as it arrives.
  *
- *     {"stoneValue":[1,2,3], "includeDp":true}   ->   {"stoneValue":[], "includeDp":true}
+ * Its outline is its text with two things cut out: the elements of its one array, and its id.
+ * The outline is short however long the row is, and it is all that cJSON is given to parse.
+ *
+ *     text:     {"id":"a-17","stoneValue":[1,2,3,7], "includeDp":true}
+ *     outline:  {"id":null ,"stoneValue":[], "includeDp":true}
  */
 #ifndef API_DOCUMENT_H
 #define API_DOCUMENT_H
 
 #include "api/schema.h"
+#include "api/text.h"
 
 enum { MAX_DEPTH = 32 };
 
-/* A stretch of a body or line. It ends after a comma unless it is the last, and has a NUL there. */
-struct text {
-    const char *at; /* how far it has been read */
-    const char *end;
-    size_t end_offset; /* in the body or line */
-    bool last;
-    struct problem *problem; /* for its first fault */
+/* Stands in the outline for an id. The space keeps it apart from whatever follows. */
+#define ID_PLACEHOLDER "null "
+
+enum document_state {
+    DOCUMENT_OUTLINING, /* document_read is copying its text to the outline */
+    DOCUMENT_IN_ARRAY,  /* the caller reads the array's elements, and then calls document_resume */
+    DOCUMENT_ENDED,
 };
 
-static inline size_t text_offset(const struct text *text, const char *at)
-{
-    return text->end_offset - (size_t)(text->end - at);
-}
+/* A place where text was cut out of the outline. */
+struct cut {
+    size_t position; /* in the outline, of the first byte that follows; 0 if there is no cut */
+    size_t offset;   /* of that same byte, in the body or line */
+};
 
 struct document {
     const struct schema *schema;
-    struct buffer rest;
-    size_t start_offset, end_offset; /* of the rest, in the body or line */
-    size_t lifted_at;                /* where in the rest the elements were; 0 until they come */
-    struct lifted lifted;
-    unsigned options; /* once it has been judged */
+    size_t outer_depth; /* how many of a batch's brackets are open around it */
+    enum document_state state;
 
-    char first;       /* byte of the value */
-    const char *name; /* the latest string since a comma, so it lies in the current text */
-    size_t ink;       /* bytes of the rest that are not white space */
+    struct buffer outline;
+    size_t start_offset; /* of the outline's first byte, in the body or line */
+    size_t token_bytes;  /* of the outline, white space aside; 0 until the document starts */
+    struct array array;
+    struct cut array_cut;
+    struct cut id_cut;
+    size_t id_length;
+    char id[ID_SIZE];       /* as it was sent, with its quotes */
+    struct options options; /* set by outline_check */
+
+    char first_byte;
+    bool resembles_csv;
+
+    /* How far the JSON grammar has come. */
     size_t depth;
-    size_t outer_depth; /* of the batch around it */
-    char closers[MAX_DEPTH];
-    bool doubtful; /* holds what a valid one never has, so it is judged without waiting for more */
-    bool lifting;  /* the elements come next; the caller clears this at the closing bracket */
-    bool ended;
+    char closers[MAX_DEPTH]; /* the bracket that closes each level */
+    char previous_token;     /* its first byte */
+    enum { IN_OTHER_MEMBER, IN_ARRAY_MEMBER, IN_ID_MEMBER } member;
+    bool check_early; /* it holds what no valid document has; see check_outline_now */
 };
 
-/* Forgets the last value but keeps its memory. */
+/* Readies it for the next value. Keeps its schema, its outer depth and its outline's memory. */
 static inline void document_reset(struct document *document)
 {
-    document->rest.length = document->lifted_at = document->ink = document->depth = 0;
-    document->lifted = (struct lifted){0};
-    document->doubtful = document->lifting = document->ended = false;
+    document->state = DOCUMENT_OUTLINING;
+    document->outline.length = 0;
+    document->token_bytes = 0;
+    document->array = (struct array){0};
+    document->array_cut.position = 0;
+    document->id_cut.position = 0;
+    document->id_length = 0;
+    document->first_byte = '\0';
+    document->resembles_csv = false;
+    document->depth = 0;
+    document->check_early = false;
 }
 
-/* Stops once it is `lifting` or has `ended`. Otherwise, any text left must start the next. */
-bool document_read(struct document *document, struct text *text);
+static inline bool document_has_started(const struct document *document)
+{
+    return document->token_bytes > 0;
+}
+
+/*
+ * Reads on while the document is DOCUMENT_OUTLINING. If it still is afterwards, the text has run
+ * out, and whatever is left of it must be put in front of the next text.
+ */
+struct result document_read(struct document *document, struct text *text);
+
+/* Ends DOCUMENT_IN_ARRAY. The text is at the closing bracket, or at an element that is bad. */
+void document_resume(struct document *document, const struct text *text);
 
 #endif

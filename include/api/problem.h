@@ -2,13 +2,15 @@
 #ifndef API_PROBLEM_H
 #define API_PROBLEM_H
 
+#include "api/result.h"
 #include "runtime/buffer.h"
 
 #include <stdint.h>
 
-/* Every status that the service gives. The metrics have a place for each. */
+/* Every status that the service gives. */
 #define STATUSES(STATUS)                                                                           \
     STATUS(200, "OK")                                                                              \
+    STATUS(204, "No Content")                                                                      \
     STATUS(400, "Bad Request")                                                                     \
     STATUS(404, "Not Found")                                                                       \
     STATUS(405, "Method Not Allowed")                                                              \
@@ -16,8 +18,8 @@
     STATUS(415, "Unsupported Media Type")                                                          \
     STATUS(503, "Service Unavailable")
 
+/* Every kind of problem, with its status and its `code` member. */
 #define PROBLEMS(PROBLEM)                                                                          \
-    PROBLEM(NONE, 200, "")                                                                         \
     PROBLEM(MALFORMED_JSON, 400, "malformed_json")                                                 \
     PROBLEM(INVALID_REQUEST, 400, "invalid_request")                                               \
     PROBLEM(INVALID_STONE, 400, "invalid_stone")                                                   \
@@ -49,35 +51,55 @@ extern const struct problem_entry {
 
 /* A problem quotes little of the caller's text, so its fields are never cut short. */
 enum {
-    QUOTED_BYTES = 128,     /* of a member's name */
-    QUOTED_WORD_BYTES = 40, /* of a bad number or word */
+    LONGEST_STRING = 128,   /* bytes of a member's name or an id, as written between the quotes */
+    QUOTED_WORD_BYTES = 40, /* how much of a bad number or word is quoted */
+    ID_SIZE = LONGEST_STRING + sizeof "\"\"",
 };
 
 #define NO_OFFSET SIZE_MAX
 
-struct problem {
-    enum problem_code code;
-    size_t offset; /* or NO_OFFSET */
-    size_t line;   /* 0 unless it is one line's */
-    /* That the body may be meant for another route. */
-    enum { SIGN_NONE, SIGN_SHAPE, SIGN_MORE_TEXT, SIGN_CUT_SHORT, SIGN_COUNT } sign;
-    bool has_pointer;
-    char pointer[2 * QUOTED_BYTES + 64];
-    char detail[QUOTED_BYTES + 448];
+/* What a refused body seems to be instead. hints.c turns this into advice. */
+enum resemblance {
+    RESEMBLES_NOTHING,
+    RESEMBLES_ONE_GAME,
+    RESEMBLES_BATCH,
+    RESEMBLES_SEVERAL_VALUES,
+    RESEMBLES_UNFINISHED_VALUE,
+    RESEMBLANCE_COUNT,
 };
 
-/* These five return false, so that a check can end with `return refuse(...)`. */
-__attribute__((format(printf, 4, 5))) bool
-refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail, ...);
-#define refuse(problem, ...) refuse_at(problem, NO_OFFSET, __VA_ARGS__)
-/* Back to PROBLEM_NONE. A failure that leaves it at that is for want of memory. */
-bool problem_clear(struct problem *problem);
-/* Points at a member of the document or, given NULL, at the whole of it. */
-bool problem_point_at(struct problem *problem, const char *name);
-/* Puts an element of the array `name`, or of a bare one if that is empty, before the pointer. */
-bool problem_point_into(struct problem *problem, const char *name, size_t index);
+struct problem {
+    enum problem_code code;
+    enum resemblance resemblance;
+    size_t offset; /* or NO_OFFSET */
+    size_t line;   /* 0 unless the problem is about one line */
+    bool has_pointer;
+    char pointer[2 * LONGEST_STRING + 64];
+    char id[ID_SIZE]; /* the game's id as it was sent; or empty */
+    char detail[LONGEST_STRING + 640];
+};
 
-void problem_add(struct problem *problem, const char *joint, const char *detail);
+/* Describes the problem afresh, and returns the failure for the step to pass on. */
+#define refuse(problem, ...) refuse_at(problem, NO_OFFSET, __VA_ARGS__)
+__attribute__((format(printf, 4, 5))) struct result
+refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail, ...);
+
+/* Whether a step has failed with a 400, rather than for a limit or for want of memory. */
+bool is_bad_request(struct result result, const struct problem *problem);
+
+/* Appends to the detail. */
+__attribute__((format(printf, 2, 3))) void problem_add(struct problem *problem, const char *detail,
+                                                       ...);
+
+/* Sets the pointer to the whole document, or to one of its members. */
+void problem_point_at_document(struct problem *problem);
+void problem_point_at_member(struct problem *problem, const char *name);
+
+/* Points at a document's array. An empty name stands for a bare array, here and below. */
+void problem_point_at_array(struct problem *problem, const char *name);
+
+/* Puts /name/index in front of the pointer, so that it starts from the array's document. */
+void problem_point_into_array(struct problem *problem, const char *name, size_t index);
 
 /* Appends the document and a newline. Fails only for want of memory. */
 bool problem_write(const struct problem *problem, struct buffer *out);

@@ -4,42 +4,56 @@
 
 #include "api/problem.h"
 
-/* A bit for each thing that a caller may ask for beyond the winner and the scores. */
-enum option { OPTION_TABLE = 1, OPTION_MOVES = 2, OPTION_OPENINGS = 4 };
+/*
+ * All that a game asks for, apart from its row and id. An absent member leaves its field at 0.
+ * Games that are written alike get a copy of the whole struct, so it must hold no pointers.
+ */
+struct options {
+    bool include_dp;
+    bool include_moves;
+    bool include_openings;
+};
 
-#define ROW_NAME "stoneValue"
-enum { NAME_SIZE = 16 }; /* holds the name of an array that is lifted */
+struct cJSON;
 
 struct member {
     const char *name;
-    enum { MEMBER_ARRAY, MEMBER_SWITCH } type;
-    enum option option; /* that a true switch sets */
+    /* Checks the member's value, and stores what it asks for. */
+    struct result (*read)(const struct cJSON *value, struct options *options,
+                          struct problem *problem);
 };
 
 struct schema {
     const char *noun;
     const char *example;
+    bool has_id;
     /* The first is the required array, which may also stand alone. One with no name ends them. */
     const struct member *members;
 };
 
-extern const struct schema game_schema, batch_schema;
+extern const struct schema game_schema;
+extern const struct schema batch_schema;
 
-/* The elements that were taken out of that array before cJSON saw it. */
-struct lifted {
-    char name[NAME_SIZE]; /* of the member, as the caller spelled it; empty for a bare array */
-    size_t count;
+#define ROW_NAME "stoneValue"
+#define ID_NAME "id"
+enum { ARRAY_NAME_SIZE = 16 };
+
+/* The required array of one game or batch, whose elements were read without cJSON. */
+struct array {
+    char name[ARRAY_NAME_SIZE]; /* as the caller spelled it; empty for a bare array */
+    size_t count;               /* of the elements read so far */
 };
 
-struct cJSON;
+/*
+ * Checks the tree of a document's outline (see document.h), and fills in the options. While the
+ * document is not `complete`, its array may be missing.
+ */
+struct result schema_check(const struct schema *schema, const struct cJSON *root,
+                           const struct array *array, bool complete, struct options *options,
+                           struct problem *problem);
 
-/* Points at the first fault. A tree that is not `whole` may lack the required array. */
-bool schema_check(const struct schema *schema, const struct cJSON *root,
-                  const struct lifted *lifted, bool whole, unsigned *options,
-                  struct problem *problem);
-
-/* Refuses the element after the lifted ones, which is `what` but must be `wanted`. */
-bool schema_refuse_stone(const struct lifted *row, enum problem_code code, const char *what,
-                         const char *wanted, struct problem *problem);
+/* Refuses the row's next element. The detail reads "... is `what`; a stone must `wanted`". */
+struct result schema_refuse_stone(const struct array *row, enum problem_code code, const char *what,
+                                  const char *wanted, struct problem *problem);
 
 #endif

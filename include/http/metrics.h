@@ -1,49 +1,39 @@
-/* Each worker counts in a shard of its own, with no lock; a scrape adds the shards up. */
+/* Each thread counts in a shard of its own, with no lock. A scrape adds the shards up. */
 #ifndef HTTP_METRICS_H
 #define HTTP_METRICS_H
 
-#include "http/routes.h"
+#include "api/problem.h"
 
-#include <stdalign.h>
-#include <stdatomic.h>
-#include <stdint.h>
-
-enum { METRIC_BUCKETS = 12 };
-
-/* Places in a shard. */
+/* The metrics that have no labels. metrics.c has a row for each. */
 enum metric {
-    METRIC_IN_FLIGHT,
-    METRIC_ABORTED,
-    METRIC_GAMES,
-    METRIC_STONES,
-    METRIC_DURATION_NS,                                              /* by route */
-    METRIC_REQUESTS = METRIC_DURATION_NS + ROUTE_COUNT,              /* by route and status */
-    METRIC_DURATIONS = METRIC_REQUESTS + ROUTE_COUNT * STATUS_COUNT, /* by route and bucket */
-    METRIC_COUNT = METRIC_DURATIONS + ROUTE_COUNT * METRIC_BUCKETS,
+    METRIC_REQUESTS_IN_FLIGHT,
+    METRIC_REQUESTS_ABORTED,
+    METRIC_CONNECTIONS_DROPPED,
+    METRIC_GAMES_SOLVED,
+    METRIC_GAMES_REFUSED,
+    METRIC_STONES_SOLVED,
+    METRIC_COUNT,
 };
 
-/* No two share a cache line. */
-struct shard {
-    alignas(64) atomic_size_t connections; /* from their hand-over until their socket closes */
-    _Atomic int64_t values[METRIC_COUNT];
+/* What the server reports about itself, at one moment. */
+struct server_status {
+    bool shutting_down;
+    size_t open_connections;
+    size_t waiting_connections;
 };
 
-static inline int64_t metrics_get(const struct shard *shard, size_t metric)
-{
-    return atomic_load_explicit(&shard->values[metric], memory_order_relaxed);
-}
+struct route;
+struct shard;
 
-/* Only the shard's worker may add, so this needs no locked instruction. */
-static inline void metrics_add(struct shard *shard, size_t metric, int64_t amount)
-{
-    atomic_store_explicit(&shard->values[metric], metrics_get(shard, metric) + amount,
-                          memory_order_relaxed);
-}
+/* Makes a shard that lasts for ever; or NULL. Make them all before any request is served. */
+struct shard *metrics_new_shard(void);
 
-void metrics_count_answer(struct shard *shard, enum route route, enum status status,
+/* Only the shard's own thread may call these two. */
+void metrics_add(struct shard *shard, enum metric metric, int64_t amount);
+void metrics_count_answer(struct shard *shard, const struct route *route, enum status status,
                           int64_t duration_ns);
 
-/* Fills an empty buffer with Prometheus text. Fails only for want of memory. */
-bool metrics_write(struct buffer *text);
+/* Returns Prometheus text for the caller to free, or NULL for want of memory. */
+char *metrics_print(struct server_status server, const char *reader_name);
 
 #endif

@@ -24,7 +24,7 @@ struct row_cursor {
     const char *at;
     const char *end;
     int64_t *out;
-    int64_t *out_end; /* a kernel pauses past this, but may write ROW_OVERRUN stones further */
+    int64_t *out_end; /* a reader pauses past this, but may write ROW_OVERRUN stones further */
 };
 
 enum row_status {
@@ -33,8 +33,11 @@ enum row_status {
     ROW_STOPPED, /* `at` is on something other than a stone followed by a comma or bracket */
 };
 
-/* Kernels differ in speed alone: the portable one defines the result. */
-struct kernel {
+/*
+ * The code that reads rows, in one version for each kind of CPU. Users know it as the "kernel".
+ * Readers differ in speed alone: the portable one defines the result.
+ */
+struct row_reader {
     const char *name;
     enum row_status (*read_row)(struct row_cursor *row);
 };
@@ -44,8 +47,8 @@ enum row_status row_read_portable(struct row_cursor *row);
 enum row_status row_read_avx2(struct row_cursor *row);
 enum row_status row_read_avx512(struct row_cursor *row);
 
-/* Takes "auto", "portable", "avx2" or "avx512". NULL if there is no such kernel for this CPU. */
-const struct kernel *kernel_find(const char *name);
+/* Takes "auto", "portable", "avx2" or "avx512". NULL if there is no such reader for this CPU. */
+const struct row_reader *row_reader_find(const char *name);
 
 static inline const char *skip_json_space(const char *at)
 {

@@ -6,17 +6,14 @@
 
 #include <string.h>
 
-/* Starts zeroed but for its account. The data is aligned for any type and moves as it grows. */
+/* Starts zeroed but for its account. The data is aligned for any type, and moves as it grows. */
 struct buffer {
     struct account *account;
     void *data;
     size_t length;
-    size_t capacity; /* what the account is charged */
-    bool in_slab;
+    size_t capacity;         /* what the account is charged */
+    struct mapping *mapping; /* holds the data of a large buffer; a small one's is from malloc */
 };
-
-/* Beside the budget, at most this small a part of it is kept as slabs, which buffers borrow. */
-enum { BUDGET_PER_SLABS = 16 };
 
 /* Fails, leaving the contents alone, when the budget or the system has no memory to give. */
 bool buffer_grow(struct buffer *buffer, size_t needed);
@@ -24,13 +21,14 @@ bool buffer_grow(struct buffer *buffer, size_t needed);
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);
 
-/* Gives freed memory, and the slabs that are not lent, back to the system. */
-void buffer_trim(void);
+/* Gives the system back the freed memory that has not been used since the last call. */
+void buffers_trim(void);
 
 /* Makes room for `extra` more bytes, one at least, and returns where they go, or NULL. */
 static inline void *buffer_reserve(struct buffer *buffer, size_t extra)
 {
-    if (buffer->capacity - buffer->length < extra && !buffer_grow(buffer, buffer->length + extra))
+    const bool has_room = buffer->capacity - buffer->length >= extra;
+    if (!has_room && !buffer_grow(buffer, buffer->length + extra))
         return NULL;
     return (char *)buffer->data + buffer->length;
 }
@@ -41,12 +39,17 @@ static inline void buffer_commit(struct buffer *buffer, const void *end)
     buffer->length = (size_t)((const char *)end - (const char *)buffer->data);
 }
 
+/* Fails only for want of memory. */
 static inline bool buffer_append(struct buffer *buffer, const void *bytes, size_t length)
 {
+    if (length == 0)
+        return true;
     void *room = buffer_reserve(buffer, length);
-    if (room)
-        buffer_commit(buffer, mempcpy(room, bytes, length));
-    return room;
+    if (!room)
+        return false;
+    memcpy(room, bytes, length);
+    buffer->length += length;
+    return true;
 }
 
 #endif

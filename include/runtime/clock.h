@@ -15,4 +15,12 @@ static inline int64_t clock_now_ns(void)
     return now.tv_sec * SECOND_NS + now.tv_nsec;
 }
 
+/* A timeout for poll that ends no sooner than `end_ns`, which must be less than days away. */
+static inline int clock_ms_until(int64_t end_ns, int64_t now_ns)
+{
+    if (end_ns <= now_ns)
+        return 0;
+    return (int)((end_ns - now_ns + MILLISECOND_NS - 1) / MILLISECOND_NS);
+}
+
 #endif

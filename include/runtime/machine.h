@@ -4,13 +4,18 @@
 
 #include "runtime/settings.h"
 
-/* libmicrohttpd's pool bounds the headers. It is cleared after each request, so more is slower. */
-#define POOL_BYTES ((size_t)32768)
-
+/* The sizes that a connection's cost follows from. Socket buffers are as Linux counts them. */
 enum {
-    SPARE_CONNECTIONS = 8,       /* past the limit, for probes and for shutdown */
-    WAITING_BUFFER_BYTES = 8192, /* the receive buffer of a connection that is not yet served */
+    /* libmicrohttpd's memory for a connection, which must hold a request's head. */
+    POOL_BYTES = 32768,
+    /* Each socket buffer of a connection that is served but moves little. */
+    NARROW_BUFFER_BYTES = 16384,
+    /* The receive buffer of a connection that is not yet served. */
+    WAITING_BUFFER_BYTES = 8192,
 };
+
+/* How many connections may be served past the limit: for probes, and during shutdown. */
+enum { SPARE_CONNECTIONS = 8 };
 
 struct machine {
     size_t cpus;
@@ -24,7 +29,7 @@ void machine_lower_to_cgroup(struct machine *machine, const char *membership, co
 /* What this process may use. Raises its descriptor limit as far as it can. */
 struct machine machine_claim(void);
 
-/* Fills in the settings that were not given, so that all that callers can cause fits. */
+/* Fills in the settings that were not given, so that whatever callers do fits the machine. */
 void machine_fit(struct machine machine, struct settings *settings);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the operator asked for, by flag or variable. */
+/* What the operator asked for, by flag or variable. They do not change once the server runs. */
 #ifndef RUNTIME_SETTINGS_H
 #define RUNTIME_SETTINGS_H
 
@@ -8,10 +8,14 @@
 
 enum { MAX_THREADS = 1024 };
 
+/* A host as it was given, and the addresses that it stands for. */
+struct host {
+    const char *name;
+    struct addrinfo *addresses;
+};
+
 struct settings {
-    const char *host;
-    struct addrinfo *addresses; /* of the host */
-    const struct kernel *kernel;
+    struct host host;
     size_t port;
     size_t max_body_bytes;
     int64_t idle_timeout_ns;
@@ -19,19 +23,21 @@ struct settings {
     int64_t drain_delay_ns;
     int64_t drain_timeout_ns;
     bool access_log;
+    const char *cors_origin;         /* NULL if there is none */
+    const struct row_reader *reader; /* chosen by --kernel */
     bool healthcheck;
 
-    /* These stay 0, unless given, until machine_fit. */
+    /* Those of these that were not given are 0 until machine_fit chooses them. */
     size_t threads;
     size_t max_memory_bytes;
     size_t max_connections;
-    /* And it alone sets these. */
-    size_t max_waiting;          /* connections that wait for one of the above */
-    size_t receive_buffer_bytes; /* of each connection's socket, as the kernel counts them */
-    size_t send_buffer_bytes;
+    size_t max_waiting; /* connections that wait to be served; it has no flag */
 };
 
-/* Logs every bad value; answers --help and --version, and exits. Borrows argv and the variables. */
+/*
+ * Reads the flags and variables, whose text it borrows. Logs every bad value, and then fails.
+ * For --help and --version, it prints the answer and exits.
+ */
 bool settings_read(struct settings *settings, int argc, char **argv);
 
 #endif

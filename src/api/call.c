@@ -1,110 +1,184 @@
-/* Joins a body's pieces into texts that end at a comma, so that none splits a number or a word. */
-#include "reader.h"
+/*
+ * A body arrives in pieces that may end anywhere. This file joins them into texts that end just
+ * after a comma or a line break, so that no later step meets half of a number or a word.
+ */
+#include "steps.h"
 
 #include <sys/param.h>
 
-/* Small enough to leave most of a request's free bytes to its stones. */
+/* A piece is taken in slices of this size, so that a small request has memory left for its stones.
+ */
 #define SLICE_BYTES (7 * KIB)
 
-void call_init(struct call *call, const struct kernel *kernel, enum format format)
+static void init_document(struct document *document, const struct schema *schema,
+                          struct account *account)
 {
-    /* Member by member, since clearing the whole takes as long as solving a short row. */
-    const struct buffer empty = {.account = &call->account};
-    call->format = format;
-    call->kernel = kernel;
-    call->account = (struct account){0};
-    call->pending = call->stones = call->moves = call->verdicts = empty;
-    call->text = (struct text){.problem = &call->problem};
-    call->batch.schema = &batch_schema;
-    call->game.schema = &game_schema;
-    call->batch.rest = call->game.rest = call->answer.text = call->answer.gaps = empty;
-    call->batch.outer_depth = call->game.outer_depth = 0;
-    document_reset(&call->batch);
-    document_reset(&call->game);
-    call->line_refused = false;
-    call->answer.gap_bytes = call->answer.text_read = call->answer.gaps_read = 0;
-    call->lines_read = call->games_solved = call->games_refused = call->stones_solved = 0;
-    problem_clear(&call->problem);
+    document->schema = schema;
+    document->outer_depth = 0;
+    document->outline = (struct buffer){.account = account};
+    document_reset(document);
 }
 
-static void free_input(struct call *call)
+/* Member by member, since clearing the whole struct takes as long as solving a short row. */
+void call_init(struct call *call, const struct row_reader *reader, enum format format)
+{
+    const struct buffer empty = {.account = &call->account};
+    call->format = format;
+    call->reader = reader;
+    call->account = (struct account){0};
+    call->pending = empty;
+    call->text = (struct text){.problem = &call->problem};
+    init_document(&call->batch_document, &batch_schema, &call->account);
+    call->lines_read = 0;
+    call->line_is_refused = false;
+    call->first_problem = empty;
+    init_document(&call->game_document, &game_schema, &call->account);
+    call->game_is_checked = false;
+    call->layouts = empty;
+    call->stones = empty;
+    call->moves = empty;
+    answer_init(&call->answer, &call->account);
+    call->games_solved = 0;
+    call->games_refused = 0;
+    call->stones_solved = 0;
+}
+
+static void free_all_but_answer(struct call *call)
 {
     buffer_free(&call->pending);
-    buffer_free(&call->batch.rest);
-    buffer_free(&call->game.rest);
+    buffer_free(&call->batch_document.outline);
+    buffer_free(&call->first_problem);
+    buffer_free(&call->game_document.outline);
+    buffer_free(&call->layouts);
     buffer_free(&call->stones);
     buffer_free(&call->moves);
-    buffer_free(&call->verdicts);
 }
 
 void call_free(struct call *call)
 {
-    free_input(call);
+    free_all_but_answer(call);
     answer_free(&call->answer);
 }
 
-void call_refuse(struct call *call)
+static struct result refuse_for_memory(struct call *call)
 {
-    call_free(call);
-    if (call->account.never_fits)
+    if (!call->account.never_fits)
+        return refuse(&call->problem, PROBLEM_OVERLOADED,
+                      "other requests hold the memory that this one needs; try again shortly");
+    const struct result refusal =
         refuse(&call->problem, PROBLEM_TOO_LARGE,
-               "the request does not fit the server's memory limit of %zu bytes; "
-               "send fewer stones or games, or raise --max-memory",
-               budget.limit);
-    else if (call->problem.code == PROBLEM_NONE)
-        refuse(&call->problem, PROBLEM_OVERLOADED,
-               "other requests hold the memory that this one needs; try again shortly");
+               "the request does not fit the %zu bytes that one may hold of the server's memory "
+               "limit of %zu; send fewer stones or games, or raise --max-memory",
+               budget_request_limit(), budget_limit());
+    add_refused_lines(call->games_refused, &call->problem);
+    return refusal;
 }
 
-static bool hold(struct call *call, const char *start, size_t length)
+void call_fail(struct call *call, struct result failure)
 {
+    if (failure.kind == RESULT_OUT_OF_MEMORY)
+        (void)refuse_for_memory(call);
+    call_free(call);
+    call->games_solved = 0;
+    call->games_refused = 0;
+    call->stones_solved = 0;
+}
+
+static struct result add_to_pending(struct call *call, const char *bytes, size_t length)
+{
+    char *room = buffer_reserve(&call->pending, length + TEXT_PADDING);
+    if (!room)
+        return out_of_memory();
+    memcpy(room, bytes, length);
+    call->pending.length += length;
     call->text.end_offset += length;
-    return buffer_reserve(&call->pending, length + TEXT_PADDING) &&
-           buffer_append(&call->pending, start, length);
+    return ok();
 }
 
-/* Only a string can hold a comma, so only the start of one can be left pending. */
-static bool read_pending(struct call *call, bool last)
+static struct result read_text(struct call *call)
 {
+    switch (call->format) {
+    case FORMAT_GAME:
+        return read_game_body(call);
+    case FORMAT_BATCH:
+        return read_batch_body(call);
+    case FORMAT_LINES:
+        return read_lines_body(call);
+    case FORMAT_NONE:
+        break;
+    }
+    return ok();
+}
+
+/* Adds the bytes to those pending, and reads them all as one text. */
+static struct result read_pending(struct call *call, const char *bytes, size_t length, bool last)
+{
+    struct result result = add_to_pending(call, bytes, length);
+    if (failed(result))
+        return result;
     struct text *text = &call->text;
     char *start = call->pending.data;
+    char *end = start + call->pending.length;
+    memset(end, 0, TEXT_PADDING);
     text->at = start;
-    text->end = memset(start + call->pending.length, 0, TEXT_PADDING);
+    text->end = end;
     text->last = last;
-    if (!format_read(call))
-        return false;
+    result = read_text(call);
+    if (failed(result))
+        return result;
+
+    /* If the text's last comma lay inside a string, the start of that string is still unread. */
     call->pending.length = (size_t)(text->end - text->at);
     memmove(start, text->at, call->pending.length);
-    return true;
+    return ok();
 }
 
-/* The slice's length up to the end of its last comma or, in lines, line break. */
-static size_t last_cut(const struct call *call, const char *slice, size_t length)
+/* How much of a slice can be read now: up to its last comma or, in lines, its last line break. */
+static size_t readable_length(const struct call *call, const char *slice, size_t length)
 {
     const char *comma = memrchr(slice, ',', length);
-    const char *cut = comma ? comma + 1 : slice;
-    const char *newline =
-        call->format == FORMAT_LINES ? memrchr(cut, '\n', (size_t)(slice + length - cut)) : NULL;
-    return (size_t)((newline ? newline + 1 : cut) - slice);
-}
-
-bool call_feed(struct call *call, const char *piece, size_t length, bool last)
-{
-    for (size_t slice; call->format != FORMAT_NONE && length; piece += slice, length -= slice) {
-        slice = MIN(length, SLICE_BYTES);
-        const size_t cut = last && slice == length ? 0 : last_cut(call, piece, slice);
-        if (cut && !(hold(call, piece, cut) && read_pending(call, false)))
-            return false;
-        if (!hold(call, piece + cut, slice - cut))
-            return false;
+    const char *end = comma ? comma + 1 : slice;
+    if (call->format == FORMAT_LINES) {
+        const char *line_break = memrchr(end, '\n', (size_t)(slice + length - end));
+        if (line_break)
+            end = line_break + 1;
     }
-    return true;
+    return (size_t)(end - slice);
 }
 
-bool call_finish(struct call *call)
+static struct result feed_slice(struct call *call, const char *slice, size_t length, bool last)
 {
-    if (!hold(call, "", 0) || !read_pending(call, true))
-        return false;
-    free_input(call); /* a slow reader holds only its answer */
-    return true;
+    /* The last slice is left whole, for call_finish to read in one go. */
+    const size_t readable = last ? 0 : readable_length(call, slice, length);
+    if (readable > 0) {
+        const struct result result = read_pending(call, slice, readable, false);
+        if (failed(result))
+            return result;
+    }
+    return add_to_pending(call, slice + readable, length - readable);
+}
+
+struct result call_feed(struct call *call, const char *piece, size_t length, bool last)
+{
+    if (call->format == FORMAT_NONE)
+        return ok();
+    while (length > 0) {
+        const size_t slice_length = MIN(length, SLICE_BYTES);
+        const struct result result =
+            feed_slice(call, piece, slice_length, last && slice_length == length);
+        if (failed(result))
+            return result;
+        piece += slice_length;
+        length -= slice_length;
+    }
+    return ok();
+}
+
+struct result call_finish(struct call *call)
+{
+    const struct result result = read_pending(call, "", 0, true);
+    if (failed(result))
+        return result;
+    free_all_but_answer(call); /* so that a client that reads slowly holds only its answer */
+    return ok();
 }

@@ -1,177 +1,266 @@
-#include "reader.h"
+/*
+ * Goes through a document token by token, only to find its end, its array and its id. The grammar
+ * is left to cJSON, apart from the few kinds of bad token that cJSON would accept.
+ *
+ * Each take_ function handles the token at text->at, and moves past it unless more text is needed.
+ */
+#include "steps.h"
 
-/* Several times what a valid game needs. Past twice this much, cJSON is shown no more. */
-#define DOUBTFUL_INK (4 * KIB)
+/* A valid outline has far fewer bytes of tokens than the first; cJSON never sees past the second.
+ */
+#define SUSPECT_TOKEN_BYTES (4 * KIB)
+#define MOST_TOKEN_BYTES (8 * KIB)
 
-/* Moves the text up to `end` to the rest. */
-static inline bool keep(struct document *document, struct text *text, const char *end)
+/* Moves the text before `end` to the outline. */
+static struct result keep(struct document *document, struct text *text, const char *end)
 {
-    const char *start = text->at;
-    char *out = buffer_reserve(&document->rest, (size_t)(end - start) + SYNTAX_ROOM);
-    if (!out)
-        return problem_clear(text->problem);        /* for want of memory */
-    for (ptrdiff_t i = 0; i < end - start; i += 16) /* both have room; a call would cost more */
-        memcpy(out + i, start + i, 16);
-    document->rest.length += (size_t)(end - start);
-    document->end_offset = text_offset(text, end);
+    if (!buffer_append(&document->outline, text->at, (size_t)(end - text->at)))
+        return out_of_memory();
     text->at = end;
-    return true;
+    return ok();
 }
 
 /*
- * A misnamed row may be as long as any, and must get the same refusal as a short one. So what is in
- * doubt is judged as soon as one element of it is whole, as if the document ended there.
+ * A misnamed row can be as long as any, and must get the same refusal as a short one. So once a
+ * document holds something that no valid one has, such as a second array, its outline is checked at
+ * the next comma or closing bracket, as if the document ended there.
  */
-static bool judge_early(struct document *document, struct text *text, const char *at,
-                        const char *value)
+static struct result check_outline_now(struct document *document, const struct text *text,
+                                       const char *stand_in)
 {
-    document->doubtful = false;
-    return keep(document, text, at) && syntax_judge(document, value, text);
+    document->check_early = false;
+    return outline_check(document, stand_in, text);
 }
 
-/* `value` is a short one of the same type. */
-static bool refuse_excess(struct document *document, struct text *text, const char *at,
-                          const char *value)
+/*
+ * Refuses a value that is too long to keep. The schema is first shown `stand_in`, a short value of
+ * the same type, since it can usually name the fault better.
+ */
+static struct result refuse_long_value(struct document *document, const struct text *text,
+                                       const char *stand_in)
 {
-    return judge_early(document, text, at, value) &&
-           refuse_at(text->problem, text_offset(text, at), PROBLEM_INVALID_REQUEST,
+    const struct result result = check_outline_now(document, text, stand_in);
+    if (failed(result))
+        return result;
+    return refuse_at(text->problem, text_offset(text, text->at), PROBLEM_INVALID_REQUEST,
                      "a member is longer than any valid one");
 }
 
-/* Each take_ function moves *at past a token. This one waits if the string goes on. */
-static bool take_string(struct document *document, struct text *text, const char **at)
+static bool is_inside_object(const struct document *document)
 {
-    const char *stop = string_stop(*at, text->end);
-    const bool too_long = stop - *at > 1 + QUOTED_BYTES;
-    if (*stop == '"' && !too_long) {
-        document->name = *at;
-        *at = stop + 1;
-        return true;
-    }
-    if (!too_long && strncmp(stop, "\\u0000", 6) != 0)
-        return (stop == text->end && !text->last) || hint_string(text, *at, stop);
-    if (!keep(document, text, *at))
-        return false;
-    const char *rest = document->rest.data;
-    if (!document->depth || document->closers[document->depth - 1] != '}' ||
-        ink_before(rest, rest + document->rest.length) == ':')
-        return refuse_excess(document, text, *at, "\"\"");
+    return document->depth > 0 && document->closers[document->depth - 1] == '}';
+}
+
+/* The string is too long, or holds \u0000, at which cJSON would end it. */
+static struct result refuse_unusable_string(struct document *document, const struct text *text)
+{
+    const bool is_name = is_inside_object(document) && document->previous_token != ':';
+    if (!is_name)
+        return refuse_long_value(document, text, "\"\"");
     return refuse_at(
-        text->problem, text_offset(text, *at), PROBLEM_INVALID_REQUEST,
+        text->problem, text_offset(text, text->at), PROBLEM_INVALID_REQUEST,
         "a name has over %d bytes or holds \\u0000, unlike any member's; look for a missing quote",
-        QUOTED_BYTES);
+        LONGEST_STRING);
 }
 
-/* cJSON judges words, but takes 01 and 1. for numbers, control bytes for spaces, and any BOM. */
-static bool take_word(struct document *document, struct text *text, const char **at)
+/* Notes whether a string names the document's array or its id. Only the first of each counts. */
+static void note_member(struct document *document, const char *quote)
 {
-    const char *word = *at, *number_end = word;
-    const bool number = *word == '-' || (*word >= '0' && *word <= '9');
+    document->member = IN_OTHER_MEMBER;
+    if (document->first_byte != '{' || document->depth != 1)
+        return;
+    const bool awaits_array = document->array_cut.position == 0;
+    const bool awaits_id = document->schema->has_id && document->id_cut.position == 0;
+    const char *array_name = document->schema->members[0].name;
+    char ignored[ARRAY_NAME_SIZE];
+    if (document->previous_token == ':') /* it is a value */
+        return;
+    if (awaits_array && string_spells(quote, array_name, document->array.name))
+        document->member = IN_ARRAY_MEMBER;
+    else if (awaits_id && string_spells(quote, ID_NAME, ignored))
+        document->member = IN_ID_MEMBER;
+}
+
+static struct result take_string(struct document *document, struct text *text)
+{
+    const char *stop;
+    const enum string_verdict verdict = string_scan(text->at, text->end, &stop);
+    if (verdict == STRING_UNCLOSED && !text->last)
+        return ok(); /* the text has ended at a comma inside the string */
+    if (verdict == STRING_TOO_LONG || verdict == STRING_HOLDS_NUL)
+        return refuse_unusable_string(document, text);
+    if (verdict != STRING_OK)
+        return refuse_string(text, verdict, stop);
+    note_member(document, text->at);
+    return keep(document, text, stop + 1);
+}
+
+/* cJSON judges words, but would take 01 and 1. for numbers, and control bytes for spaces. */
+static struct result take_word(struct document *document, struct text *text)
+{
+    const char *word = text->at;
+    const char *end = word;
+    while (is_word_character(*end))
+        end++;
+    if (end == word)
+        return refuse_token(text, word, ' ');
+
+    const bool too_long = (size_t)(end - word) > SUSPECT_TOKEN_BYTES;
+    const bool is_number = *word == '-' || (*word >= '0' && *word <= '9');
+    if (!is_number)
+        return too_long ? refuse_token(text, word, ' ') : keep(document, text, end);
+
+    const char *cursor = word;
     int64_t ignored;
-    while (is_word_character(**at))
-        ++*at;
-    if (*at == word || (number && stone_read(&number_end, &ignored) == STONE_MALFORMED))
-        return hint_syntax(text, word, ' ');
-    return (size_t)(*at - word) <= DOUBTFUL_INK ||
-           (number ? refuse_excess(document, text, word, "0") : hint_syntax(text, word, ' '));
+    if (stone_read(&cursor, &ignored) == STONE_MALFORMED)
+        return refuse_token(text, word, ' ');
+    return too_long ? refuse_long_value(document, text, "0") : keep(document, text, end);
 }
 
-/* The schema's array stands alone, or has its name and no other. */
-static bool opens_array(struct document *document, const char *at)
+static struct result take_id(struct document *document, struct text *text, const char *end)
 {
-    return *at == '[' && !document->lifted_at &&
-           (document->first == '[' ||
-            (document->first == '{' && document->depth == 1 && document->name &&
-             ink_before(document->name, at) == ':' &&
-             string_spells(document->name, document->schema->members->name,
-                           document->lifted.name)));
+    if (!buffer_append(&document->outline, ID_PLACEHOLDER, strlen(ID_PLACEHOLDER)))
+        return out_of_memory();
+    document->id_length = (size_t)(end - text->at);
+    memcpy(document->id, text->at, document->id_length);
+    document->id_cut = (struct cut){document->outline.length, text_offset(text, end)};
+    document->member = IN_OTHER_MEMBER;
+    text->at = end;
+    return ok();
 }
 
-/* Nearly every game starts like this, and taking it in one step makes a batch a seventh faster. */
-static bool skip_usual_start(struct document *document, const char **at)
+/* The document's array is the whole document, or the value of the member with its name. */
+static bool opens_the_array(const struct document *document, char bracket)
 {
-    static const char start[] = "{\"" ROW_NAME "\":";
-    const char *bracket = *at + strlen(start) + ((*at)[strlen(start)] == ' ');
-    if (document->schema != &game_schema || document->depth > 0 || document->first != '{' ||
-        memcmp(*at, start, strlen(start)) != 0 || *bracket != '[')
+    if (bracket != '[' || document->array_cut.position > 0)
         return false;
-    strcpy(document->lifted.name, ROW_NAME);
-    document->closers[document->depth++] = '}';
-    *at = bracket;
-    return true;
+    if (!document_has_started(document))
+        return true;
+    return document->member == IN_ARRAY_MEMBER && document->previous_token == ':';
 }
 
-static bool take_opener(struct document *document, const struct text *text, const char **at)
+static struct result take_opening_bracket(struct document *document, struct text *text)
 {
     if (document->depth + document->outer_depth == MAX_DEPTH)
-        return MALFORMED(text, *at, "the body is nested more than %d deep; a row is one flat array",
-                         MAX_DEPTH);
-    document->lifting = skip_usual_start(document, at) || opens_array(document, *at);
-    if (document->lifting)
-        document->lifted_at = document->rest.length + (size_t)(*at + 1 - text->at);
-    else if (document->depth > 0 || document->first != '{')
-        document->doubtful = true;
-    document->closers[document->depth++] = *(*at)++ == '[' ? ']' : '}';
-    return true;
-}
-
-/* A comma or a closing bracket. It is no part of a value that has no brackets, but ends it. */
-static bool take_ending(struct document *document, struct text *text, const char **at)
-{
-    document->ended = document->depth == 0;
-    if (document->ended)
-        return true;
-    if (**at != ',' && **at != document->closers[document->depth - 1])
-        return hint_syntax(text, *at, ' ');
-    if (document->doubtful && !judge_early(document, text, *at, ""))
-        return false;
-    document->name = NULL;
-    document->ended = *(*at)++ != ',' && --document->depth == 0;
-    return true;
-}
-
-static bool take_token(struct document *document, struct text *text, const char **at)
-{
-    if (**at == '"')
-        return take_string(document, text, at);
-    if (**at == '{' || **at == '[')
-        return take_opener(document, text, at);
-    if (**at == '}' || **at == ']' || **at == ',')
-        return take_ending(document, text, at);
-    if (**at == ':')
-        ++*at;
-    else if (*at < text->end || (text->last && document->depth > 0))
-        return take_word(document, text, at);
-    else
-        document->ended = text->last;
-    return true;
-}
-
-bool document_read(struct document *document, struct text *text)
-{
-    const char *at = text->at, *token;
-    size_t ink = document->ink;
-    if (ink == 0) {
-        at = text->at = skip_json_space(at);
-        document->first = *at;
-        document->start_offset = text_offset(text, at);
+        return refuse_malformed(text, text->at,
+                                "the body is nested more than %d deep; a row is one flat array",
+                                MAX_DEPTH);
+    const char bracket = *text->at;
+    if (opens_the_array(document, bracket)) {
+        document->state = DOCUMENT_IN_ARRAY;
+        document->array_cut.position = document->outline.length + 1;
+    } else if (document_has_started(document)) {
+        document->check_early = true;
     }
-    document->name = NULL;
-    do {
-        at = token = skip_json_space(at);
-        if (ink > DOUBTFUL_INK)
-            document->doubtful = true;
-        if (!(ink > 2 * DOUBTFUL_INK ? refuse_excess(document, text, at, "")
-                                     : take_token(document, text, &at))) {
-            keep(document, text, token); /* it may have an earlier fault */
-            return false;
-        }
-        ink += (size_t)(at - token);
-    } while (at > token && !document->lifting && !document->ended);
-    document->ink = ink;
-    if (!keep(document, text, at))
-        return false;
-    text->at = skip_json_space(at);
-    const bool missing = document->ended && ink == 0;
-    return !missing || hint_syntax(text, at, document->outer_depth ? ',' : ' ');
+    document->member = IN_OTHER_MEMBER;
+    document->closers[document->depth] = bracket == '[' ? ']' : '}';
+    document->depth++;
+    return keep(document, text, text->at + 1);
+}
+
+static struct result take_comma_or_closing_bracket(struct document *document, struct text *text)
+{
+    if (document->depth == 0) {
+        /* It is no part of a document that has no brackets, such as 7, but it ends it. */
+        document->state = DOCUMENT_ENDED;
+        return ok();
+    }
+    const bool closes = *text->at != ',';
+    if (closes && *text->at != document->closers[document->depth - 1])
+        return refuse_token(text, text->at, ' ');
+    if (document->check_early) {
+        const struct result result = check_outline_now(document, text, "");
+        if (failed(result))
+            return result;
+    }
+    document->member = IN_OTHER_MEMBER;
+    if (closes)
+        document->depth--;
+    if (document->depth == 0)
+        document->state = DOCUMENT_ENDED;
+    return keep(document, text, text->at + 1);
+}
+
+static struct result take_end_of_text(struct document *document, const struct text *text)
+{
+    if (!text->last)
+        return ok();
+    if (document->depth > 0)
+        return refuse_token(text, text->at, ' ');
+    document->state = DOCUMENT_ENDED;
+    return ok();
+}
+
+static struct result take_token(struct document *document, struct text *text)
+{
+    if (document->token_bytes > SUSPECT_TOKEN_BYTES)
+        document->check_early = true;
+    if (document->token_bytes > MOST_TOKEN_BYTES)
+        return refuse_long_value(document, text, "");
+    if (text->at == text->end)
+        return take_end_of_text(document, text);
+
+    /* A value that is no valid id stays in the outline, where the schema refuses it. */
+    const bool id_is_due = document->member == IN_ID_MEMBER && document->previous_token == ':';
+    const char *end_of_id = id_is_due ? id_end(text->at, text->end) : NULL;
+    if (end_of_id)
+        return take_id(document, text, end_of_id);
+
+    switch (*text->at) {
+    case '"':
+        return take_string(document, text);
+    case '{':
+    case '[':
+        return take_opening_bracket(document, text);
+    case '}':
+    case ']':
+    case ',':
+        return take_comma_or_closing_bracket(document, text);
+    case ':':
+        return keep(document, text, text->at + 1);
+    default:
+        return take_word(document, text);
+    }
+}
+
+static void start(struct document *document, struct text *text)
+{
+    text->at = skip_json_space(text->at);
+    document->start_offset = text_offset(text, text->at);
+    document->first_byte = *text->at;
+    document->resembles_csv = starts_like_csv(text->at);
+    document->previous_token = ' ';
+    document->member = IN_OTHER_MEMBER;
+}
+
+struct result document_read(struct document *document, struct text *text)
+{
+    if (!document_has_started(document))
+        start(document, text);
+    while (document->state == DOCUMENT_OUTLINING) {
+        const char *token = skip_json_space(text->at);
+        struct result result = keep(document, text, token);
+        if (failed(result))
+            return result;
+        result = take_token(document, text);
+        if (failed(result))
+            return result;
+        if (text->at == token)
+            break;
+        document->token_bytes += (size_t)(text->at - token);
+        document->previous_token = *token;
+    }
+    text->at = skip_json_space(text->at);
+
+    const bool value_is_missing =
+        document->state == DOCUMENT_ENDED && !document_has_started(document);
+    if (value_is_missing)
+        return refuse_token(text, text->at, document->outer_depth > 0 ? ',' : ' ');
+    return ok();
+}
+
+void document_resume(struct document *document, const struct text *text)
+{
+    document->state = DOCUMENT_OUTLINING;
+    document->array_cut.offset = text_offset(text, text->at);
 }

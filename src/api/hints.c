@@ -1,112 +1,170 @@
-#include "reader.h"
 #include "runtime/quote.h"
+#include "steps.h"
 
 #include <ctype.h>
 
-static bool hint_character(const struct text *text, const char *at)
+static const char *mend_for(char character)
+{
+    switch (character) {
+    case '\'':
+    case '\\':
+        return "names take plain double quotes; check how the shell quotes the body";
+    case '/':
+    case '#':
+        return "remove any comments";
+    case '=':
+        return "a colon goes between a name and its value";
+    case '`':
+        return "remove the Markdown fence around the body";
+    default:
+        return "stones go in square brackets, with commas between them";
+    }
+}
+
+static struct result refuse_character(const struct text *text, const char *at)
 {
     ucs4_t character;
-    if (*at == '\0' || u8_mbtoucr(&character, (const uint8_t *)at, (size_t)(text->end - at)) < 0)
-        return MALFORMED(text, at,
-                         "byte 0x%02X is not UTF-8 text; save the body as UTF-8, not UTF-16 or a "
-                         "Windows code page",
-                         (uint8_t)*at);
+    const int length = u8_mbtoucr(&character, (const uint8_t *)at, (size_t)(text->end - at));
+    if (*at == '\0' || length < 0)
+        return refuse_malformed(text, at,
+                                "byte 0x%02X is not UTF-8 text; save the body as UTF-8, not UTF-16 "
+                                "or a Windows code page",
+                                (uint8_t)*at);
     if (character > 0x7F)
-        return MALFORMED(text, at,
-                         "U+%04X is not JSON; type quotes, minus signs, commas, digits and spaces "
-                         "in plain ASCII",
-                         character);
+        return refuse_malformed(text, at,
+                                "U+%04X is not JSON; type quotes, minus signs, commas, digits and "
+                                "spaces in plain ASCII",
+                                character);
     if (iscntrl((int)character))
-        return MALFORMED(text, at,
-                         "control character 0x%02X is not JSON here; remove it, or close the "
-                         "string before it",
-                         character);
-    const char *mend = "stones go in square brackets, with commas between them";
-    if (*at == '\'' || *at == '\\')
-        mend = "names take plain double quotes; check how the shell quotes the body";
-    else if (*at == '/' || *at == '#')
-        mend = "remove any comments";
-    else if (*at == '=')
-        mend = "a colon goes between a name and its value";
-    else if (*at == '`')
-        mend = "remove the Markdown fence around the body";
-    return MALFORMED(text, at, "%c is not JSON; %s", *at, mend);
+        return refuse_malformed(text, at,
+                                "control character 0x%02X is not JSON here; remove it, or close "
+                                "the string before it",
+                                character);
+    return refuse_malformed(text, at, "%c is not JSON; %s", *at, mend_for(*at));
 }
 
-static bool is_value(const char *word, size_t length)
+static bool is_exactly(struct span word, const char *wanted)
 {
-    const char *at = word;
-    int64_t ignored;
-    if (stone_read(&at, &ignored) != STONE_MALFORMED)
-        return at == word + length;
-    return length == 4 ? !memcmp(word, "true", 4) || !memcmp(word, "null", 4)
-                       : length == 5 && !memcmp(word, "false", 5);
+    return word.length == strlen(wanted) && memcmp(word.start, wanted, word.length) == 0;
 }
 
-bool hint_syntax(const struct text *text, const char *at, char before)
+static bool is_json_value(struct span word)
+{
+    const char *end = word.start;
+    int64_t ignored;
+    if (stone_read(&end, &ignored) != STONE_MALFORMED)
+        return end == word.start + word.length;
+    return is_exactly(word, "true") || is_exactly(word, "false") || is_exactly(word, "null");
+}
+
+static struct result refuse_word(const struct text *text, struct span word)
+{
+    const char *mend = isalpha((uint8_t)*word.start)
+                           ? "the only bare words are true, false and null; names take double "
+                             "quotes, which a shell may have removed"
+                           : "write numbers like -12, with no plus sign, leading zero, bare point "
+                             "or digit grouping";
+    return refuse_malformed(text, word.start, "%s is not JSON; %s",
+                            excerpt(word.start, word.length, QUOTED_WORD_BYTES).text, mend);
+}
+
+/* The token is good JSON, but may not stand here. */
+static struct result refuse_misplaced(const struct text *text, const char *at, char before)
+{
+    if (before == '{' && *at != '"')
+        return refuse_malformed(
+            text, at, "a name in double quotes must follow {; a row goes in square brackets");
+    if (before == ',' && (*at == ']' || *at == '}'))
+        return refuse_malformed(text, at, "a trailing comma comes before %c; remove it", *at);
+    if (*at == '"' || is_word_character(*at))
+        return refuse_malformed(
+            text, at, "a value is out of place; look for a missing comma or colon before it");
+    return refuse_malformed(
+        text, at, "%c is out of place; look for a missing or extra value, comma or bracket", *at);
+}
+
+struct result refuse_token(const struct text *text, const char *at, char before)
 {
     if (at == text->end) {
-        MALFORMED(text, at, "the text is cut short; look for a missing closing bracket");
-        text->problem->sign = SIGN_CUT_SHORT;
-        return false;
+        const struct result refusal =
+            refuse_malformed(text, at, "the text is cut short; look for a missing closing bracket");
+        text->problem->resemblance = RESEMBLES_UNFINISHED_VALUE;
+        return refusal;
     }
-    size_t length = 0;
-    while (is_word_character(at[length]))
-        length++;
-    if (length && !is_value(at, length))
-        return MALFORMED(text, at, "%s is not JSON; %s",
-                         excerpt(at, length, QUOTED_WORD_BYTES).text,
-                         isalpha((uint8_t)*at)
-                             ? "the only bare words are true, false and null; names take double "
-                               "quotes, which a shell may have removed"
-                             : "write numbers like -12, with no plus sign, leading zero, bare "
-                               "point or digit grouping");
-    if (!length && !(*at && strchr("{}[],:\"", *at)))
-        return hint_character(text, at);
-    if (before == '{' && *at != '"')
-        return MALFORMED(text, at,
-                         "a name in double quotes must follow {; a row goes in square brackets");
-    if (before == ',' && (*at == ']' || *at == '}'))
-        return MALFORMED(text, at, "a trailing comma comes before %c; remove it", *at);
-    if (!length && *at != '"')
-        return MALFORMED(text, at,
-                         "%c is out of place; look for a missing or extra value, comma or bracket",
-                         *at);
-    return MALFORMED(text, at,
-                     "a value is out of place; look for a missing comma or colon before it%s",
-                     *at == '"' ? ", or half of a surrogate pair in it" : "");
+    struct span word = {at, 0};
+    while (is_word_character(at[word.length]))
+        word.length++;
+    if (word.length > 0 && !is_json_value(word))
+        return refuse_word(text, word);
+    const bool is_punctuation = *at && strchr("{}[],:\"", *at);
+    if (word.length == 0 && !is_punctuation)
+        return refuse_character(text, at);
+    return refuse_misplaced(text, at, before);
 }
 
-bool hint_string(const struct text *text, const char *at, const char *stop)
+struct result refuse_string(const struct text *text, enum string_verdict verdict, const char *stop)
 {
-    if (stop == text->end)
-        return MALFORMED(text, at, "a string is never closed; look for a missing quote");
-    if (*stop == '\\')
-        return MALFORMED(text, stop,
-                         "a string holds an escape that JSON does not have; remove the backslash");
-    return hint_character(text, stop);
+    if (verdict == STRING_UNCLOSED)
+        return refuse_malformed(text, text->at,
+                                "a string is never closed; look for a missing quote");
+    if (verdict == STRING_LONE_SURROGATE)
+        return refuse_malformed(text, text->at,
+                                "a string holds half of a surrogate pair; remove that \\u escape");
+    if (verdict == STRING_BAD_ESCAPE)
+        return refuse_malformed(
+            text, stop, "a string holds an escape that JSON does not have; remove the backslash");
+    return refuse_character(text, stop);
 }
 
-static const char *const advice[][SIGN_COUNT] = {
-    [FORMAT_GAME] = {[SIGN_SHAPE] = "A list of games goes to /solve/batch",
-                     [SIGN_MORE_TEXT] = "A file with a game on each line goes to /solve/lines"},
-    [FORMAT_BATCH] = {[SIGN_SHAPE] =
-                          "One game goes to /solve, and a game on each line to /solve/lines",
-                      [SIGN_MORE_TEXT] = "A file with a game on each line goes to /solve/lines"},
-    [FORMAT_LINES] = {[SIGN_SHAPE] = "A list of games goes to /solve/batch",
-                      [SIGN_MORE_TEXT] = "A line holds one game and ends in LF or CRLF; curl -d "
-                                         "removes line breaks, so use --data-binary",
-                      [SIGN_CUT_SHORT] = "A line break ends a game; indented JSON goes to /solve "
-                                         "or /solve/batch"},
+/* Looks no further than the first comma, so the answer is the same however the body was split. */
+bool starts_like_csv(const char *at)
+{
+    while (is_word_character(*at) || *at == '"' || *at == ' ')
+        at++;
+    return *at == ',' || *at == ';' || *at == '\t';
+}
+
+#define TO_GAME "One game goes to /solve, and a game on each line to /solve/lines"
+#define TO_BATCH "A list of games goes to /solve/batch"
+#define TO_LINES                                                                                   \
+    "A file with a game on each line goes to /solve/lines; if the games are indented, pass it "    \
+    "through jq -c . first"
+
+/* No route sends a body back to a route that has sent it here. */
+static const char *const advice[][RESEMBLANCE_COUNT] = {
+    [FORMAT_GAME] = {[RESEMBLES_BATCH] = TO_BATCH, [RESEMBLES_SEVERAL_VALUES] = TO_LINES},
+    [FORMAT_BATCH] = {[RESEMBLES_ONE_GAME] = TO_GAME, [RESEMBLES_SEVERAL_VALUES] = TO_LINES},
+    [FORMAT_LINES] = {[RESEMBLES_BATCH] = TO_BATCH ", in a request of its own",
+                      [RESEMBLES_SEVERAL_VALUES] =
+                          "A line holds one game and ends in LF or CRLF; curl -d removes line "
+                          "breaks, so use --data-binary",
+                      [RESEMBLES_UNFINISHED_VALUE] =
+                          "A line break ends a game; if the file is indented, pass it through "
+                          "jq -c . first"},
 };
 
-void hint_route(enum format format, char first, struct problem *problem)
+#define CSV_MEND                                                                                   \
+    "put each line in square brackets, with commas between its stones and no header or index, "    \
+    "and send them to /solve/lines"
+
+void add_advice(enum format format, const struct document *document, struct problem *problem)
 {
-    const bool like_csv = is_word_character(first) || (first && strchr("\",;", first));
-    if (like_csv)
-        problem_add(problem, ". ",
-                    "A body starts with { or [. For CSV, put each line in square brackets and send "
-                    "them to /solve/lines; curl sends a file with --data-binary @FILE");
-    else if (advice[format][problem->sign])
-        problem_add(problem, ". ", advice[format][problem->sign]);
+    const bool lacks_bracket =
+        is_word_character(document->first_byte) || document->first_byte == '"';
+    if (document->resembles_csv && problem->code == PROBLEM_MALFORMED_JSON) {
+        /* That a comma is out of place would only puzzle the sender. */
+        strcpy(problem->detail, "this looks like CSV, which is not read; " CSV_MEND);
+    } else if (lacks_bracket) {
+        problem_add(problem, ". A body starts with { or [; curl sends a file with --data-binary "
+                             "@FILE. For CSV, " CSV_MEND);
+    } else if (advice[format][problem->resemblance]) {
+        problem_add(problem, ". %s", advice[format][problem->resemblance]);
+    }
+}
+
+void add_refused_lines(size_t count, struct problem *problem)
+{
+    if (count > 0)
+        problem_add(problem, ". Refused lines count too, and there were %zu; check those first",
+                    count);
 }

@@ -3,20 +3,7 @@
 #include <cJSON.h>
 #include <strings.h>
 
-static const struct member game_members[] = {
-    {ROW_NAME, MEMBER_ARRAY, 0},
-    {"includeDp", MEMBER_SWITCH, OPTION_TABLE},
-    {"includeMoves", MEMBER_SWITCH, OPTION_MOVES},
-    {"includeOpenings", MEMBER_SWITCH, OPTION_OPENINGS},
-    {0},
-};
-
-static const struct member batch_members[] = {{"games", MEMBER_ARRAY, 0}, {0}};
-
-const struct schema game_schema = {"game", "{\"stoneValue\":[1,2,3,7]} or just [1,2,3,7]",
-                                   game_members};
-const struct schema batch_schema = {
-    "batch", "{\"games\":[[1,2,3,7]]}, with any options inside each game", batch_members};
+#define GAMES_NAME "games"
 
 static const char *describe(const cJSON *value)
 {
@@ -27,89 +14,206 @@ static const char *describe(const cJSON *value)
     return by_type[value->type];
 }
 
-bool schema_refuse_stone(const struct lifted *row, enum problem_code code, const char *what,
-                         const char *wanted, struct problem *problem)
+static struct result read_array(const cJSON *value, struct options *options,
+                                struct problem *problem)
 {
-    refuse(problem, code, "%s[%zu] is %s; a stone must %s", *row->name ? row->name : ROW_NAME,
-           row->count, what, wanted);
-    return problem_point_into(problem, row->name, row->count);
+    (void)options;
+    if (cJSON_IsArray(value))
+        return ok();
+    return refuse(problem, PROBLEM_INVALID_REQUEST, "%s is %s; it must be an array", value->string,
+                  describe(value));
 }
 
-/* Lifting empties a good array, so what is left in it is the first element that is no stone. */
-static bool check_emptied(const cJSON *array, const struct lifted *lifted, struct problem *problem)
+/* A good id has been cut out of the outline, with null in its place. So any other value is bad. */
+static struct result read_id(const cJSON *value, struct options *options, struct problem *problem)
 {
-    const cJSON *element = array->child;
-    if (!element)
-        return true;
-    schema_refuse_stone(lifted, PROBLEM_INVALID_STONE, describe(element),
-                        cJSON_IsString(element) ? "be a whole number, without quotes"
-                                                : "be a whole number",
-                        problem);
-    problem->sign = cJSON_IsArray(element) || cJSON_IsObject(element) ? SIGN_SHAPE : SIGN_NONE;
-    return false;
+    (void)options;
+    if (cJSON_IsNull(value))
+        return ok();
+    if (cJSON_IsString(value) || cJSON_IsNumber(value))
+        return refuse(problem, PROBLEM_INVALID_REQUEST,
+                      "%s is longer than %d bytes; send a shorter one", value->string,
+                      LONGEST_STRING);
+    return refuse(problem, PROBLEM_INVALID_REQUEST, "%s is %s; it must be a string or a number",
+                  value->string, describe(value));
 }
 
-static bool refuse_unknown(const struct schema *schema, const char *name, struct problem *problem)
+static struct result read_switch(const cJSON *value, bool *on, struct problem *problem)
 {
-    refuse(problem, PROBLEM_INVALID_REQUEST, "\"%s\" is not a known member; a %s has %s", name,
-           schema->noun, schema->members->name);
-    for (const struct member *other = schema->members + 1; other->name; other++)
-        problem_add(problem, other == schema->members + 1 ? ", and may have " : ", ", other->name);
-    problem_add(problem, "; send ", schema->example);
-    problem->sign = SIGN_SHAPE;
-    return false;
-}
-
-static bool check_type(const struct member *member, const cJSON *value, struct problem *problem)
-{
-    if (member->type == MEMBER_ARRAY)
-        return cJSON_IsArray(value) ||
-               refuse(problem, PROBLEM_INVALID_REQUEST, "%s is %s; it must be an array",
-                      value->string, describe(value));
-    return cJSON_IsBool(value) || cJSON_IsNull(value) ||
-           refuse(problem, PROBLEM_INVALID_REQUEST, "%s is %s; it must be true or false%s",
+    *on = cJSON_IsTrue(value);
+    if (cJSON_IsBool(value) || cJSON_IsNull(value))
+        return ok();
+    return refuse(problem, PROBLEM_INVALID_REQUEST, "%s is %s; it must be true or false%s",
                   value->string, describe(value), cJSON_IsString(value) ? ", without quotes" : "");
 }
 
-/* `seen` has a bit for each member of the schema. */
-static bool check_member(const struct schema *schema, const cJSON *value, unsigned *seen,
-                         unsigned *options, struct problem *problem)
+static struct result read_include_dp(const cJSON *value, struct options *options,
+                                     struct problem *problem)
 {
-    const struct member *member = schema->members;
-    while (member->name && strcasecmp(value->string, member->name) != 0)
-        member++;
-    if (!member->name)
-        return refuse_unknown(schema, value->string, problem);
-    const unsigned bit = 1U << (member - schema->members);
-    if (*seen & bit)
-        return refuse(problem, PROBLEM_INVALID_REQUEST, "%s is given twice; keep one",
-                      value->string);
-    *seen |= bit;
-    *options |= cJSON_IsTrue(value) ? member->option : 0;
-    return check_type(member, value, problem);
+    return read_switch(value, &options->include_dp, problem);
 }
 
-bool schema_check(const struct schema *schema, const cJSON *root, const struct lifted *lifted,
-                  bool whole, unsigned *options, struct problem *problem)
+static struct result read_include_moves(const cJSON *value, struct options *options,
+                                        struct problem *problem)
 {
-    *options = 0;
-    if (cJSON_IsArray(root))
-        return check_emptied(root, lifted, problem);
+    return read_switch(value, &options->include_moves, problem);
+}
 
-    unsigned seen = 0;
+static struct result read_include_openings(const cJSON *value, struct options *options,
+                                           struct problem *problem)
+{
+    return read_switch(value, &options->include_openings, problem);
+}
+
+static const struct member game_members[] = {
+    {ROW_NAME, read_array},
+    {ID_NAME, read_id},
+    {"includeDp", read_include_dp},
+    {"includeMoves", read_include_moves},
+    {"includeOpenings", read_include_openings},
+    {0},
+};
+
+static const struct member batch_members[] = {
+    {GAMES_NAME, read_array},
+    {0},
+};
+
+const struct schema game_schema = {
+    .noun = "game",
+    .example = "{\"stoneValue\":[1,2,3,7]} or just [1,2,3,7]",
+    .has_id = true,
+    .members = game_members,
+};
+
+const struct schema batch_schema = {
+    .noun = "batch",
+    .example = "{\"games\":[[1,2,3,7]]}, with any options inside each game",
+    .members = batch_members,
+};
+
+struct result schema_refuse_stone(const struct array *row, enum problem_code code, const char *what,
+                                  const char *wanted, struct problem *problem)
+{
+    const char *name = *row->name ? row->name : ROW_NAME;
+    const struct result refusal =
+        refuse(problem, code, "%s[%zu] is %s; a stone must %s", name, row->count, what, wanted);
+    problem_point_into_array(problem, row->name, row->count);
+    return refusal;
+}
+
+/* Good stones have been cut out of the outline. So an element that is still there is no stone. */
+static struct result check_empty(const cJSON *value, const struct array *row,
+                                 struct problem *problem)
+{
+    const cJSON *element = value->child;
+    if (!element)
+        return ok();
+    const char *wanted =
+        cJSON_IsString(element) ? "be a whole number, without quotes" : "be a whole number";
+    const struct result refusal =
+        schema_refuse_stone(row, PROBLEM_INVALID_STONE, describe(element), wanted, problem);
+    const bool starts_bare_array = !*row->name && row->count == 0;
+    if (starts_bare_array && (cJSON_IsArray(element) || cJSON_IsObject(element)))
+        problem->resemblance = RESEMBLES_BATCH;
+    return refusal;
+}
+
+static const struct member *find_member(const struct schema *schema, const char *name)
+{
+    for (const struct member *member = schema->members; member->name; member++)
+        if (strcasecmp(name, member->name) == 0)
+            return member;
+    return NULL;
+}
+
+static struct result refuse_unknown(const struct schema *schema, const char *name,
+                                    struct problem *problem)
+{
+    const struct result refusal =
+        refuse(problem, PROBLEM_INVALID_REQUEST, "\"%s\" is not a known member; a %s has %s", name,
+               schema->noun, schema->members[0].name);
+    for (size_t i = 1; schema->members[i].name; i++)
+        problem_add(problem, "%s%s", i == 1 ? ", and may have " : ", ", schema->members[i].name);
+    problem_add(problem, "; send %s", schema->example);
+    return refusal;
+}
+
+static bool has_namesake_before(const cJSON *object, const cJSON *value)
+{
+    for (const cJSON *earlier = object->child; earlier != value; earlier = earlier->next)
+        if (strcasecmp(earlier->string, value->string) == 0)
+            return true;
+    return false;
+}
+
+static struct result check_member(const struct schema *schema, const cJSON *object,
+                                  const cJSON *value, struct options *options,
+                                  struct problem *problem)
+{
+    const struct member *member = find_member(schema, value->string);
+    if (!member)
+        return refuse_unknown(schema, value->string, problem);
+    if (has_namesake_before(object, value))
+        return refuse(problem, PROBLEM_INVALID_REQUEST, "%s is given twice; keep one",
+                      value->string);
+    return member->read(value, options, problem);
+}
+
+/* An object is taken for a game or a batch by its first member, so no two routes can disagree. */
+static enum resemblance resemblance_of(const cJSON *object)
+{
+    if (find_member(&game_schema, object->child->string))
+        return RESEMBLES_ONE_GAME;
+    if (find_member(&batch_schema, object->child->string))
+        return RESEMBLES_BATCH;
+    return RESEMBLES_NOTHING;
+}
+
+static struct result check_members(const struct schema *schema, const cJSON *object,
+                                   const struct array *array, struct options *options,
+                                   struct problem *problem)
+{
     const cJSON *value;
-    cJSON_ArrayForEach (value, root) {
-        if (!check_member(schema, value, &seen, options, problem))
-            return problem_point_at(problem, value->string);
-        if (strcmp(value->string, lifted->name) == 0 && !check_emptied(value, lifted, problem))
-            return false;
+    cJSON_ArrayForEach (value, object) {
+        struct result result = check_member(schema, object, value, options, problem);
+        if (failed(result)) {
+            problem_point_at_member(problem, value->string);
+            problem->resemblance = resemblance_of(object);
+            return result;
+        }
+        if (strcmp(value->string, array->name) == 0)
+            result = check_empty(value, array, problem);
+        if (failed(result))
+            return result;
     }
-    if (seen & 1 || (!whole && cJSON_IsObject(root)))
-        return true;
-    const bool object = cJSON_IsObject(root);
-    refuse(problem, PROBLEM_INVALID_REQUEST, "the %s is %s%s; send %s", schema->noun,
-           object ? "an object with no " : describe(root), object ? schema->members->name : "",
-           schema->example);
-    problem->sign = object ? SIGN_NONE : SIGN_SHAPE;
-    return problem_point_at(problem, NULL);
+    return ok();
+}
+
+static struct result refuse_document(const struct schema *schema, const char *what,
+                                     const char *name, struct problem *problem)
+{
+    const struct result refusal =
+        refuse(problem, PROBLEM_INVALID_REQUEST, "the %s is %s%s; send %s", schema->noun, what,
+               name, schema->example);
+    problem_point_at_document(problem);
+    return refusal;
+}
+
+struct result schema_check(const struct schema *schema, const cJSON *root,
+                           const struct array *array, bool complete, struct options *options,
+                           struct problem *problem)
+{
+    *options = (struct options){0};
+    if (cJSON_IsArray(root))
+        return check_empty(root, array, problem);
+    if (!cJSON_IsObject(root))
+        return refuse_document(schema, describe(root), "", problem);
+
+    const struct result result = check_members(schema, root, array, options, problem);
+    if (failed(result))
+        return result;
+    if (complete && !*array->name)
+        return refuse_document(schema, "an object with no ", schema->members[0].name, problem);
+    return ok();
 }

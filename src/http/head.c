@@ -1,93 +1,91 @@
+/* Older versions of libmicrohttpd accept framing that newer ones refuse, so it is checked here. */
 #include "http/head.h"
 
-#include "numbers/print.h"
+#include "ids.h"
 
-#include <inttypes.h>
-#include <stddef.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
-#include <sys/random.h>
 
-/* Only visible ASCII that a JSON string takes as it is. */
-static void keep_request_id(struct head *head, const char *value, size_t length)
+static inline bool starts_with(struct span text, const char *word)
 {
-    for (size_t i = 0; i < length; i++)
-        if (value[i] <= ' ' || value[i] > '~' || value[i] == '"' || value[i] == '\\')
-            return;
-    if (length < REQUEST_ID_SIZE)
-        *(char *)mempcpy(head->request_id, value, length) = '\0';
+    return text.length >= strlen(word) && strncasecmp(text.start, word, strlen(word)) == 0;
 }
 
-/* 16 random digits for each thread, and 16 that count: unique, though not secret. */
-void head_make_request_id(char id[REQUEST_ID_SIZE])
+/* Like starts_with, this ignores letter case. */
+static inline bool equals(struct span text, const char *word)
 {
-    static _Thread_local char thread[17];
-    static _Thread_local int64_t count = 1000000000000000;
-    uint64_t bits;
-    if (!*thread)
-        sprintf(thread, "%016" PRIx64,
-                getrandom(&bits, sizeof bits, 0) > 0 ? bits : (uintptr_t)&bits);
-    *number_print(mempcpy(id, thread, 16), count++) = '\0';
+    return text.length == strlen(word) && starts_with(text, word);
 }
 
-/* VERSION-TRACE-PARENT-FLAGS in 2, 32, 16 and 2 hex digits. Only later versions may have more. */
-static void keep_trace_id(struct head *head, const char *value, size_t length)
+/* libmicrohttpd 0.9.75 leaves white space at the end of a value. */
+static struct span trimmed(const char *value, size_t length)
 {
-    for (size_t at = 0; at < 55 && at < length; at++)
-        if (!strchr(at == 2 || at == 35 || at == 52 ? "-" : "0123456789abcdef", value[at]))
-            return;
-    const bool ends =
-        length == 55 || (length > 55 && value[55] == '-' && strncmp(value, "00", 2) != 0);
-    if (ends && strncmp(value, "ff", 2) != 0 && strspn(value + 3, "0") < 32 &&
-        strspn(value + 36, "0") < 16)
-        *(char *)mempcpy(head->trace_id, value + 3, TRACE_ID_SIZE - 1) = '\0';
+    while (length > 0 && (value[length - 1] == ' ' || value[length - 1] == '\t'))
+        length--;
+    return (struct span){value, length};
 }
 
-#define IS(text, length, word)                                                                     \
-    ((length) == sizeof(word) - 1 && strncasecmp(text, word, length) == 0)
+/* By RFC 9110, a name is one or more letters, digits and a few marks. */
+static bool is_valid_name(struct span name)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        const char c = name.start[i];
+        const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+        if (!is_letter && c != '-' && !strchr("0123456789!#$%&'*+.^_`|~", c))
+            return false;
+    }
+    return name.length > 0;
+}
 
-static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   size_t name_length, const char *value, size_t length)
+static void read_known_header(struct head *head, struct span name, struct span value)
+{
+    if (equals(name, "Host")) {
+        head->host_headers++;
+    } else if (equals(name, "Content-Length")) {
+        head->framing_headers++;
+        head->declared_length = strtoull(value.start, NULL, 10);
+    } else if (equals(name, "Transfer-Encoding")) {
+        head->framing_headers++;
+        /* The value is compared untrimmed, because libmicrohttpd does so when it reads the body. */
+        if (head->http_1_0 || strcasecmp(value.start, "chunked") != 0)
+            head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
+    } else if (equals(name, "Content-Type")) {
+        head->is_form_upload =
+            starts_with(value, "multipart/form-data") && strcasestr(value.start, "boundary=");
+    } else if (equals(name, "Content-Encoding")) {
+        if (value.length > 0 && !equals(value, "identity"))
+            head->encoding = value.start;
+    } else if (equals(name, "Expect")) {
+        head->expects_continue = !head->http_1_0 && equals(value, "100-continue");
+    } else if (equals(name, "X-Request-ID")) {
+        request_id_from_header(head->request_id, value);
+    } else if (equals(name, "traceparent")) {
+        trace_id_from_header(head->trace_id, value);
+    }
+}
+
+static enum MHD_Result on_header(void *context, enum MHD_ValueKind kind, const char *name_start,
+                                 size_t name_length, const char *value_start, size_t value_length)
 {
     (void)kind;
     struct head *head = context;
-    while (length > 0 && (value[length - 1] == ' ' || value[length - 1] == '\t'))
-        length--; /* 0.9.75 leaves them in */
-    if (!*name || strpbrk(name, " \t\r") || memchr(value, '\r', length)) {
-        head->ambiguity = "a header has no name, a space in its name, or a bare carriage return";
-    } else if (IS(name, name_length, "Host")) {
-        if (head->hosts++)
-            head->ambiguity = "send one Host header";
-    } else if (IS(name, name_length, "Content-Length")) {
-        head->framings++;
-        head->declared_length = strtoull(value, NULL, 10);
-    } else if (IS(name, name_length, "Transfer-Encoding")) {
-        head->framings++;
-        if (head->http_1_0 || strcasecmp(value, "chunked") != 0) /* as libmicrohttpd sees it */
-            head->ambiguity = "the only Transfer-Encoding is chunked, on HTTP/1.1";
-    } else if (IS(name, name_length, "Content-Encoding")) {
-        if (length && !IS(value, length, "identity"))
-            head->encoding = value;
-    } else if (IS(name, name_length, "Expect")) {
-        head->expects_continue = !head->http_1_0 && IS(value, length, "100-continue");
-    } else if (IS(name, name_length, "X-Request-ID")) {
-        keep_request_id(head, value, length);
-    } else if (IS(name, name_length, "traceparent")) {
-        keep_trace_id(head, value, length);
-    }
+    const struct span name = {name_start, name_length};
+    const struct span value = trimmed(value_start, value_length);
+    if (!is_valid_name(name) || memchr(value.start, '\r', value.length))
+        head->ambiguity = "a header has a bad name, or a bare carriage return in its value";
+    else
+        read_known_header(head, name, value);
     return MHD_YES;
 }
 
-/* libmicrohttpd 0.9.75 lets through framing that later versions refuse, so it is checked here. */
 void head_read(struct head *head, struct MHD_Connection *connection, const char *version)
 {
-    memset(head, 0, offsetof(struct head, request_id) + 1); /* clearing the whole is slower */
-    head->http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
-    MHD_get_connection_values_n(connection, MHD_HEADER_KIND, read_header, head);
-    if (head->framings > 1)
+    *head = (struct head){.http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0};
+    MHD_get_connection_values_n(connection, MHD_HEADER_KIND, on_header, head);
+    if (head->host_headers > 1)
+        head->ambiguity = "send one Host header";
+    if (head->framing_headers > 1)
         head->ambiguity = "send one Content-Length or one Transfer-Encoding";
     if (!head->request_id[0])
-        head_make_request_id(head->request_id);
+        request_id_make(head->request_id);
 }

@@ -1,4 +1,4 @@
-#include "http/routes.h"
+#include "routes.h"
 
 #include "numbers/print.h"
 #include "reply.h"
@@ -9,79 +9,155 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-static struct MHD_Response *answer_games(struct request *request)
+static struct reply finish_call(struct request *request, const char *type)
 {
-    struct call *call = &request->call;
-    const bool lines = call->format == FORMAT_LINES;
-    struct MHD_Response *response =
-        call_finish(call) ? reply_answer(request, lines ? "application/x-ndjson" : JSON_TYPE)
-                          : NULL;
-    if (!response)
-        return NULL;
-    metrics_add(request->shard, METRIC_GAMES, (int64_t)call->games_solved);
-    metrics_add(request->shard, METRIC_STONES, (int64_t)call->stones_solved);
-    if (!lines)
-        return response;
-    char refused[NUMBER_ROOM];
-    *number_print(refused, (int64_t)call->games_refused) = '\0';
-    return reply_header(response, "X-Refused-Games", refused);
+    const struct result result = call_finish(&request->call);
+    if (failed(result))
+        return reply_with_failure(request, result);
+    return reply_with_answer(request, type);
 }
 
-static struct MHD_Response *answer_health(struct request *request)
+static struct reply answer_games(struct request *request)
 {
-    static const char ok[] = "{\"status\":\"ok\"}\n";
-    return reply_bytes(request, JSON_TYPE, ok, sizeof ok - 1);
+    return finish_call(request, JSON_TYPE);
 }
 
-static struct MHD_Response *answer_readiness(struct request *request)
+static struct reply answer_lines(struct request *request)
 {
-    if (service.phase == PHASE_SERVING)
+    struct reply reply = finish_call(request, "application/x-ndjson");
+    if (reply.status != STATUS_200)
+        return reply;
+    char count[NUMBER_ROOM];
+    char *end = number_print(count, (int64_t)request->call.games_refused);
+    *end = '\0';
+    reply_add_header(&reply, "X-Refused-Games", count);
+    return reply;
+}
+
+static struct reply answer_health(struct request *request)
+{
+    (void)request;
+    static const char body[] = "{\"status\":\"ok\"}\n";
+    return reply_with_bytes(JSON_TYPE, body, strlen(body));
+}
+
+static struct reply answer_readiness(struct request *request)
+{
+    if (!request->context->server_status().shutting_down)
         return answer_health(request);
-    refuse(&request->call.problem, PROBLEM_SHUTTING_DOWN,
-           "this server is shutting down; send new requests to another");
-    return NULL;
+    const struct result refusal =
+        refuse(&request->call.problem, PROBLEM_SHUTTING_DOWN,
+               "this server is shutting down; send new requests to another");
+    return reply_with_failure(request, refusal);
 }
 
-static struct MHD_Response *answer_metrics(struct request *request)
+static struct reply answer_metrics(struct request *request)
 {
-    if (!metrics_write(&request->call.answer.text))
-        return NULL;
-    return reply_answer(request, "text/plain; version=0.0.4; charset=utf-8");
+    const struct request_context *context = request->context;
+    char *text = metrics_print(context->server_status(), context->settings->reader->name);
+    if (!text)
+        return reply_with_failure(request, out_of_memory());
+    return reply_with_allocated_text("text/plain; version=0.0.4; charset=utf-8", text);
 }
 
-static struct MHD_Response *answer_asset(struct request *request)
+static struct reply answer_asset(struct request *request)
 {
     const struct asset *asset = asset_find(request->path);
-    struct MHD_Response *response = reply_bytes(request, asset->content_type, asset->start,
-                                                (size_t)(asset->end - asset->start));
-    response = reply_header(response, "Content-Security-Policy", PAGE_POLICY);
-    response = reply_header(response, "X-Content-Type-Options", "nosniff");
-    return reply_header(response, "Cache-Control", "no-cache");
+    const size_t length = (size_t)(asset->end - asset->start);
+    struct reply reply = reply_with_bytes(asset->content_type, asset->start, length);
+    reply_add_header(&reply, "Content-Security-Policy", PAGE_POLICY);
+    reply_add_header(&reply, "X-Content-Type-Options", "nosniff");
+    reply_add_header(&reply, "Cache-Control", "no-cache");
+    return reply;
 }
 
-#define ROUTE(name, path, methods, format, handler) {path, methods, format, handler},
-const struct route_entry routes[ROUTE_COUNT] = {ROUTES(ROUTE)};
+#define SOLVING_METHODS                                                                            \
+    "POST, OPTIONS" /* OPTIONS is a browser's preflight; request.c answers it                      \
+                     */
+#define READING_METHODS "GET, HEAD"
+#define HEALTH_METHODS                                                                             \
+    "GET, HEAD, OPTIONS" /* HAProxy checks with OPTIONS unless told otherwise                      \
+                          */
+
+#define ONLY_200 STATUS_BIT(STATUS_200)
+#define SOLVING_STATUSES                                                                           \
+    (STATUS_BIT(STATUS_200) | STATUS_BIT(STATUS_400) | STATUS_BIT(STATUS_413) |                    \
+     STATUS_BIT(STATUS_415) | STATUS_BIT(STATUS_503))
+
+/* The first two have a label in place of a path, and are never found by it. */
+enum { UNKNOWN_INDEX, ASSETS_INDEX, FIRST_PATH_INDEX };
+
+const struct route routes[] = {
+    [UNKNOWN_INDEX] = {.path = "unknown",
+                       .methods = "",
+                       .usual_statuses = STATUS_BIT(STATUS_404) | STATUS_BIT(STATUS_503)},
+    [ASSETS_INDEX] = {.path = "static",
+                      .methods = READING_METHODS,
+                      .handler = answer_asset,
+                      .usual_statuses = ONLY_200},
+    {.path = "/solve",
+     .methods = SOLVING_METHODS,
+     .format = FORMAT_GAME,
+     .handler = answer_games,
+     .usual_statuses = SOLVING_STATUSES},
+    {.path = "/solve/batch",
+     .methods = SOLVING_METHODS,
+     .format = FORMAT_BATCH,
+     .handler = answer_games,
+     .usual_statuses = SOLVING_STATUSES},
+    {.path = "/solve/lines",
+     .methods = SOLVING_METHODS,
+     .format = FORMAT_LINES,
+     .handler = answer_lines,
+     .usual_statuses = SOLVING_STATUSES},
+    {.path = "/healthz",
+     .methods = HEALTH_METHODS,
+     .handler = answer_health,
+     .is_probe = true,
+     .usual_statuses = ONLY_200},
+    {.path = "/readyz",
+     .methods = HEALTH_METHODS,
+     .handler = answer_readiness,
+     .is_probe = true,
+     .usual_statuses = STATUS_BIT(STATUS_200) | STATUS_BIT(STATUS_503)},
+    {.path = "/metrics",
+     .methods = READING_METHODS,
+     .handler = answer_metrics,
+     .is_probe = true,
+     .usual_statuses = ONLY_200},
+};
+
+const size_t route_count = sizeof routes / sizeof *routes;
+const struct route *const unknown_route = &routes[UNKNOWN_INDEX];
 
 const char *route_path(const char *target)
 {
-    const char *scheme_end = *target == '/' ? NULL : strstr(target, "://");
+    if (*target == '/')
+        return target;
+    const char *scheme_end = strstr(target, "://");
     if (!scheme_end)
         return target;
-    const char *path = strchr(scheme_end + 3, '/');
+    const char *path = strchr(scheme_end + strlen("://"), '/');
     return path ? path : "/";
 }
 
-enum route route_find(const char *path)
+const struct route *route_find(const char *path)
 {
-    for (enum route route = 0; *path == '/' && route < ROUTE_COUNT; route++)
-        if (strcmp(path, routes[route].path) == 0)
-            return route;
-    return asset_find(path) ? ROUTE_STATIC : ROUTE_UNKNOWN;
+    for (size_t i = FIRST_PATH_INDEX; i < route_count; i++)
+        if (strcmp(path, routes[i].path) == 0)
+            return &routes[i];
+    return asset_find(path) ? &routes[ASSETS_INDEX] : unknown_route;
 }
 
-bool route_allows(enum route route, const char *method)
+bool route_allows(const struct route *route, const char *method)
 {
-    const char *all = routes[route].methods, *at = strstr(all, method);
-    const size_t length = strlen(method);
-    return at && (at == all || at[-1] == ' ') && (at[length] == ',' || at[length] == '\0');
+    const char *listed = route->methods;
+    while (*listed) {
+        const size_t length = strcspn(listed, ",");
+        if (length == strlen(method) && memcmp(listed, method, length) == 0)
+            return true;
+        listed += length;
+        listed += strspn(listed, ", ");
+    }
+    return false;
 }

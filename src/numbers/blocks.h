@@ -1,8 +1,8 @@
 /*
- * What the vector kernels share. They read a row in blocks of 64 bytes, each starting just after a
- * comma, so that no state passes from one to the next. A kernel turns the bytes into bit masks, the
- * grammar is checked here on the masks, and the kernel converts the stones. A block that holds
- * anything unusual goes to the portable kernel instead.
+ * What the vector readers share. They read a row in blocks of 64 bytes, each starting just after a
+ * comma, so that no state passes from one to the next. A reader turns the bytes into bit masks, the
+ * grammar is checked here on the masks, and the reader converts the stones. A block that holds
+ * anything unusual goes to the portable reader instead.
  */
 #ifndef NUMBERS_BLOCKS_H
 #define NUMBERS_BLOCKS_H
@@ -94,7 +94,7 @@ BITS static ALWAYS_INLINE bool read_last_block(const char **at, int64_t **out, s
     return true;
 }
 
-/* Returns how many stones the portable kernel should read next, or 0 if the row has closed. */
+/* Returns how many stones the portable reader should read next, or 0 if the row has closed. */
 BITS static ALWAYS_INLINE ptrdiff_t read_plain_blocks(struct row_cursor *row,
                                                       classify_block *classify,
                                                       convert_block *convert)

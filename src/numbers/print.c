@@ -35,33 +35,43 @@ static inline char *put_digits(char *out, uint64_t digits, unsigned skipped)
     return out + sizeof text - skipped;
 }
 
-static inline char *put_without_leading_zeros(char *out, uint64_t value)
+static inline char *put_significant_digits(char *out, uint64_t digits)
 {
-    const uint64_t digits = split_digits(value);
     const uint64_t last_digit = UINT64_C(1) << 56; /* stays even when it is 0 */
     return put_digits(out, digits, (unsigned)__builtin_ctzll(digits | last_digit) / 8);
+}
+
+/* The minus is always written, and the digits overwrite it if it is not wanted. */
+static inline char *put_sign(char *out, int64_t number)
+{
+    *out = '-';
+    return out + (number < 0);
 }
 
 static ALWAYS_INLINE char *put_number(char *out, int64_t number)
 {
     const uint64_t e8 = powers_of_ten[8], e16 = powers_of_ten[16];
     const uint64_t magnitude = magnitude_of(number);
-    *out = '-';
-    out += number < 0;
+    out = put_sign(out, number);
     if (magnitude < e8)
-        return put_without_leading_zeros(out, magnitude);
+        return put_significant_digits(out, split_digits(magnitude));
     if (magnitude < e16) {
-        out = put_without_leading_zeros(out, magnitude / e8);
+        out = put_significant_digits(out, split_digits(magnitude / e8));
     } else {
-        out = put_without_leading_zeros(out, magnitude / e16);
+        out = put_significant_digits(out, split_digits(magnitude / e16));
         out = put_digits(out, split_digits(magnitude / e8 % e8), 0);
     }
     return put_digits(out, split_digits(magnitude % e8), 0);
 }
 
+/* A lone number is usually the score of a short game, which needs only one look into the table. */
 char *number_print(char *out, int64_t number)
 {
-    return put_number(out, number);
+    const uint64_t magnitude = magnitude_of(number);
+    if (magnitude >= 10000)
+        return put_number(out, number);
+    const uint64_t digits = (uint64_t)four_digits[magnitude] << 32;
+    return put_significant_digits(put_sign(out, number), digits);
 }
 
 char *numbers_print(char *out, const int64_t *numbers, size_t count)

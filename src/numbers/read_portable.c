@@ -102,7 +102,8 @@ static struct decimal reread_without_zeros(const char *first, const char *last, 
     for (int count = 0; first < last; first++) {
         if (*first == '.')
             continue;
-        if (++count > INT64_DIGITS) /* stands in for them: too big, and not a multiple of ten */
+        count++;
+        if (count > INT64_DIGITS) /* stands in for them: too big, and not a multiple of ten */
             return (struct decimal){UINT64_MAX, scale};
         digits = digits * 10 + (uint64_t)(*first - '0');
     }
@@ -189,12 +190,15 @@ enum row_status row_read_portable(struct row_cursor *row)
     enum row_status status = ROW_PAUSED;
 
     while (out < out_end) {
-        const char *next = at = skip_json_space(at);
+        at = skip_json_space(at);
+        const char *next = at;
         if (read_one(&next, out) != STONE_OK) {
             status = at == row->end ? ROW_PAUSED : ROW_STOPPED;
             break;
         }
-        if (*next != ',' && *(next = skip_json_space(next)) != ',') {
+        if (*next != ',')
+            next = skip_json_space(next);
+        if (*next != ',') {
             status = *next == ']' ? ROW_CLOSED : ROW_STOPPED;
             if (status == ROW_CLOSED) {
                 at = next;

@@ -1,83 +1,102 @@
-/* The one account of what callers can make a container hold. cgroup v2 charges sockets too. */
+/*
+ * Divides the memory limit between the budget, the program and the connections. Socket buffers are
+ * part of the sum, because cgroup v2 charges them to the container.
+ */
 #include "runtime/machine.h"
 
-#include "runtime/buffer.h"
+#include "runtime/budget.h"
 
 #include <sched.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define PROGRAM_BYTES (4 * MIB)
-#define THREAD_BYTES (512 * KIB) /* its stack, and cJSON's tree of one game */
-#define SOCKET_BYTES (4 * KIB)   /* the kernel's own records */
+#define PROGRAM_BYTES (4 * MIB)  /* its code, the main thread and the log's queue */
+#define THREAD_BYTES (512 * KIB) /* a worker's stack, and cJSON's tree of one game */
+#define RECORD_BYTES (8 * KIB)   /* what Linux, libmicrohttpd and we keep about one connection */
 
-/* A last packet may overflow the buffer. */
-#define WAITING_BYTES (SOCKET_BYTES + WAITING_BUFFER_BYTES * 3 / 2)
+/* A receive buffer may overflow by its last packet. */
+#define WITH_LAST_PACKET(buffer_bytes) ((size_t)(buffer_bytes)*3 / 2)
 
-/* With our record, and the segment by which a send buffer may overflow. */
-#define CONNECTION_BYTES (SOCKET_BYTES + BUDGET_FREE_BYTES + POOL_BYTES + (4 + 64) * KIB)
+/* A connection that waits has only Linux's half of the records. */
+#define WAITING_BYTES (RECORD_BYTES / 2 + WITH_LAST_PACKET(WAITING_BUFFER_BYTES))
 
-/*
- * The least receive buffer still takes 64 MiB a minute at 50 ms of round trip. The least send one
- * has room beside one of loopback's 64 KiB segments, which alone would wait 40 ms for its ACK.
- */
-#define LEAST_RECEIVE_BYTES (128 * KIB)
-#define LEAST_SEND_BYTES (104 * KIB)
-#define LEAST_BUFFERS_BYTES (LEAST_RECEIVE_BYTES + LEAST_SEND_BYTES)
-#define AMPLE_BUFFERS_BYTES (624 * KIB) /* two thirds is the most that many hosts allow */
-#define MOST_BUFFERS_BYTES (12 * MIB)
+/* A connection that is served, with a small request and with both narrow buffers full. */
+#define SERVED_BYTES                                                                               \
+    (RECORD_BYTES + POOL_BYTES + SMALL_REQUEST_BYTES + WITH_LAST_PACKET(NARROW_BUFFER_BYTES) +     \
+     NARROW_BUFFER_BYTES)
 
-enum { DESCRIPTORS_PER_THREAD = 4, OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS };
+/* For every eight connections that are served, there is memory for five more to wait. */
+#define SERVED_AND_WAITING_BYTES (SERVED_BYTES + WAITING_BYTES * 5 / 8)
+
+enum {
+    DEFAULT_MAX_CONNECTIONS = 4096,
+    DESCRIPTORS_PER_THREAD = 4,
+    OTHER_DESCRIPTORS = 8 + SPARE_CONNECTIONS,
+};
+
+static size_t usable_cpus(void)
+{
+    cpu_set_t set;
+    if (sched_getaffinity(0, sizeof set, &set) != 0)
+        return 1;
+    return (size_t)CPU_COUNT(&set);
+}
+
+static size_t claim_descriptors(void)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    const struct rlimit raised = {files.rlim_max, files.rlim_max};
+    if (setrlimit(RLIMIT_NOFILE, &raised) != 0)
+        return files.rlim_cur;
+    return files.rlim_max;
+}
 
 struct machine machine_claim(void)
 {
-    const size_t installed_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
-    cpu_set_t set;
-    const size_t cpus = sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : 1;
-
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    const bool raised = !setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    struct machine machine = {cpus, installed_bytes, raised ? files.rlim_max : files.rlim_cur};
+    struct machine machine = {
+        .cpus = usable_cpus(),
+        .memory_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize(),
+        .descriptors = claim_descriptors(),
+    };
     machine_lower_to_cgroup(&machine, "/proc/self/cgroup", "/sys/fs/cgroup");
     return machine;
 }
 
-/* Leaves `least` even where that is more than there is, since the service must still start. */
+/* Never gives less than `least`, since the service must start even where the sums do not work. */
 static size_t left_of(size_t whole, size_t taken, size_t least)
 {
     return whole > taken + least ? whole - taken : least;
 }
 
+static size_t memory_for_connections(struct machine machine, const struct settings *settings)
+{
+    const size_t budget = settings->max_memory_bytes;
+    const size_t wide_buffers = budget / BUDGET_PARTS_PER_SOCKET_SHARE;
+    const size_t program = PROGRAM_BYTES + settings->threads * THREAD_BYTES;
+    return left_of(machine.memory_bytes, budget + wide_buffers + program, machine.memory_bytes / 8);
+}
+
 void machine_fit(struct machine machine, struct settings *settings)
 {
-    if (!settings->threads)
-        settings->threads = machine.cpus;
-    if (!settings->max_memory_bytes)
+    if (settings->threads == 0)
+        settings->threads = MIN(machine.cpus, MAX_THREADS);
+    if (settings->max_memory_bytes == 0)
         settings->max_memory_bytes = MIN(512 * MIB, machine.memory_bytes / 2);
 
-    /* An eighth of what the requests and the program leave is for those who wait. */
-    const size_t requests = settings->max_memory_bytes;
-    const size_t taken =
-        requests + requests / BUDGET_PER_SLABS + PROGRAM_BYTES + settings->threads * THREAD_BYTES;
-    const size_t left = left_of(machine.memory_bytes, taken, machine.memory_bytes / 8);
-    const size_t for_waiting = left / 8, for_serving = left - for_waiting;
-
-    /* Narrow buffers cost CPU, so they widen with the memory: to 50,000 stones at 512 MiB. */
-    const size_t wanted = MIN(MAX(left / 640, LEAST_BUFFERS_BYTES), AMPLE_BUFFERS_BYTES);
-    const size_t fitting = for_serving / (CONNECTION_BYTES + wanted);
-    if (!settings->max_connections)
-        settings->max_connections = MIN(4096, left_of(fitting, SPARE_CONNECTIONS, 1));
-    const size_t descriptors = left_of(
-        machine.descriptors, OTHER_DESCRIPTORS + DESCRIPTORS_PER_THREAD * settings->threads, 2);
+    const size_t memory = memory_for_connections(machine, settings);
+    if (settings->max_connections == 0) {
+        const size_t fitting = left_of(memory / SERVED_AND_WAITING_BYTES, SPARE_CONNECTIONS, 1);
+        settings->max_connections = MIN(fitting, DEFAULT_MAX_CONNECTIONS);
+    }
+    const size_t own_descriptors = OTHER_DESCRIPTORS + DESCRIPTORS_PER_THREAD * settings->threads;
+    const size_t descriptors = left_of(machine.descriptors, own_descriptors, 2);
     settings->max_connections = MIN(settings->max_connections, descriptors * 3 / 4);
-    settings->max_waiting =
-        MIN(for_waiting / WAITING_BYTES + 1, descriptors - settings->max_connections);
 
-    const size_t each = for_serving / (settings->max_connections + SPARE_CONNECTIONS);
-    const size_t buffers =
-        MIN(left_of(each, CONNECTION_BYTES, LEAST_BUFFERS_BYTES), MOST_BUFFERS_BYTES);
-    settings->send_buffer_bytes = MAX(buffers / 3, LEAST_SEND_BYTES);
-    settings->receive_buffer_bytes = buffers - settings->send_buffer_bytes;
+    /* Those that wait get what is left of the memory, but between a sixteenth and an eighth. */
+    const size_t served_memory = (settings->max_connections + SPARE_CONNECTIONS) * SERVED_BYTES;
+    const size_t waiting_memory = MIN(left_of(memory, served_memory, memory / 16), memory / 8);
+    const size_t fitting_waiters = MAX(waiting_memory / WAITING_BYTES, 1);
+    settings->max_waiting = MIN(fitting_waiters, descriptors - settings->max_connections);
 }

@@ -10,7 +10,7 @@
 bool server_healthcheck(const struct settings *settings)
 {
     static const char request[] = "GET /healthz HTTP/1.0\r\n\r\n";
-    const int socket = socket_open(settings, false);
+    const int socket = socket_connect(settings);
     if (socket < 0)
         return false;
     char answer[1024] = "";

@@ -1,34 +1,55 @@
-/* The main thread: it is the first worker, and between its turns it leads the shutdown. */
+/* The main thread: it starts the workers, accepts until a signal comes, and leads the shutdown. */
 #include "server/server.h"
 
-#include "runtime/buffer.h"
+#include "acceptor.h"
+#include "occupancy.h"
 #include "runtime/log.h"
 #include "sockets.h"
-#include "worker.h"
+#include "workers.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
-static atomic_int signals_caught, first_signal;
+/*
+ * Freed memory goes back to the system once it has lain unused for one whole interval. That is long
+ * enough for a client that sends a large file in parts to find it again.
+ */
+#define TRIM_INTERVAL_NS (5 * SECOND_NS)
 
-/* The first signal starts the drain, and a second ends its delay. */
-static void on_signal(int number)
+/*
+ * Returns a descriptor from which the signals that stop the server are read; or -1. They are
+ * blocked here, and so in every thread that starts later.
+ */
+static int open_signals(void)
 {
-    if (signals_caught++)
-        return;
-    first_signal = number;
-    service.phase = PHASE_DRAINING;
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    struct sigaction on_hang_up;
+    sigaction(SIGHUP, NULL, &on_hang_up);
+    if (on_hang_up.sa_handler != SIG_IGN) /* nohup has it ignored, and it must stay so */
+        sigaddset(&signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_NONBLOCK);
 }
 
-static void catch_signals(void)
+/* Takes one signal, and returns its name. */
+static const char *take_signal(int signals)
 {
-    signal(SIGTERM, on_signal);
-    signal(SIGINT, on_signal);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
-        signal(SIGHUP, on_signal);
-    pthread_sigmask(SIG_SETMASK, &(sigset_t){0}, NULL); /* a parent may have left them blocked */
+    struct signalfd_siginfo info;
+    if (read(signals, &info, sizeof info) != sizeof info)
+        return "";
+    if (info.ssi_signo == SIGTERM)
+        return "SIGTERM";
+    return info.ssi_signo == SIGINT ? "SIGINT" : "SIGHUP";
+}
+
+static double seconds(int64_t ns)
+{
+    return (double)ns / SECOND_NS;
 }
 
 static void log_listening(const struct settings *settings, unsigned port)
@@ -36,59 +57,74 @@ static void log_listening(const struct settings *settings, unsigned port)
     log_event("info", "listening",
               "\"host\":%s,\"port\":%u,\"version\":\"" STONEGAME_VERSION "\",\"kernel\":\"%s\","
               "\"libmicrohttpd\":\"%s\",\"threads\":%zu,\"max_body\":%zu,\"max_memory\":%zu,"
-              "\"max_connections\":%zu,\"max_waiting\":%zu,\"receive_buffer\":%zu,"
-              "\"send_buffer\":%zu,\"idle_timeout\":%g,\"request_timeout\":%g,"
-              "\"drain_delay\":%g,\"drain_timeout\":%g",
-              log_quote(settings->host).json, port, settings->kernel->name, MHD_get_version(),
+              "\"max_connections\":%zu,\"max_waiting\":%zu,\"idle_timeout\":%g,"
+              "\"request_timeout\":%g,\"drain_delay\":%g,\"drain_timeout\":%g",
+              log_quote(settings->host.name).json, port, settings->reader->name, MHD_get_version(),
               settings->threads, settings->max_body_bytes, settings->max_memory_bytes,
-              settings->max_connections, settings->max_waiting, settings->receive_buffer_bytes,
-              settings->send_buffer_bytes, (double)settings->idle_timeout_ns / SECOND_NS,
-              (double)settings->request_timeout_ns / SECOND_NS,
-              (double)settings->drain_delay_ns / SECOND_NS,
-              (double)settings->drain_timeout_ns / SECOND_NS);
+              settings->max_connections, settings->max_waiting, seconds(settings->idle_timeout_ns),
+              seconds(settings->request_timeout_ns), seconds(settings->drain_delay_ns),
+              seconds(settings->drain_timeout_ns));
 }
 
-static void drain(const struct settings *settings)
+/* Returns whether a signal has ended the time early. That signal is left to be taken. */
+static bool serve_until(int64_t end_ns)
+{
+    while (clock_now_ns() < end_ns)
+        if (acceptor_take_turn(end_ns))
+            return true;
+    return false;
+}
+
+static void finish_connections(int signals, int64_t end_ns)
+{
+    while (acceptor_connections_left() > 0 && clock_now_ns() < end_ns)
+        if (acceptor_take_turn(end_ns))
+            take_signal(signals); /* a further signal changes nothing */
+    const size_t left = acceptor_connections_left();
+    if (left > 0)
+        log_event("warn", "drain timed out", "\"connections\":%zu", left);
+}
+
+static void shut_down(const struct settings *settings, int signals)
 {
     const int64_t started_ns = clock_now_ns();
-    log_event("info", "draining", "\"signal\":\"%s\"",
-              first_signal == SIGTERM ? "SIGTERM" : (first_signal == SIGINT ? "SIGINT" : "SIGHUP"));
-    while (signals_caught == 1 && clock_now_ns() < started_ns + settings->drain_delay_ns)
-        workers_turn();
+    occupancy_set_phase(PHASE_DRAINING);
+    log_event("info", "draining", "\"signal\":\"%s\"", take_signal(signals));
+    serve_until(started_ns + settings->drain_delay_ns); /* or until a second signal */
 
-    service.phase = PHASE_STOPPING;
-    door_shut();
-    const int64_t give_up_ns = clock_now_ns() + settings->drain_timeout_ns;
-    size_t left;
-    while ((left = service.guests + service_connections()) && clock_now_ns() < give_up_ns)
-        workers_turn();
-    if (left)
-        log_event("warn", "drain timed out", "\"connections\":%zu", left);
-    door_sweep(INT64_MAX);
+    occupancy_set_phase(PHASE_STOPPING);
+    acceptor_close_port();
+    finish_connections(signals, clock_now_ns() + settings->drain_timeout_ns);
+    acceptor_stop();
     workers_stop();
     log_event("info", "stopped", "\"drain_ms\":%d",
               (int)((clock_now_ns() - started_ns) / MILLISECOND_NS));
 }
 
+static bool start(const struct settings *settings, int listener, int signals)
+{
+    budget_set_limit(settings->max_memory_bytes);
+    const int place_released = occupancy_start(settings);
+    if (signals < 0 || place_released < 0)
+        return false;
+    if (!acceptor_start(settings, listener, place_released, signals))
+        return false;
+    return workers_start(settings);
+}
+
 bool server_run(const struct settings *settings)
 {
-    service.settings = settings;
-    budget.limit = settings->max_memory_bytes;
-    catch_signals();
-    const int listener = socket_open(settings, true);
+    const int signals = open_signals();
+    const int listener = socket_listen(settings);
     if (listener < 0)
         return false;
-    if (!workers_start(listener)) {
+    if (!start(settings, listener, signals)) {
         log_error("cannot start", "%zu worker threads: %s", settings->threads, strerror(errno));
         return false;
     }
     log_listening(settings, socket_port(listener));
-    for (int64_t now_ns, trimmed_ns = 0; service.phase == PHASE_SERVING;) {
-        if ((now_ns = workers_turn()) > trimmed_ns + 2 * SECOND_NS) {
-            buffer_trim();
-            trimmed_ns = now_ns;
-        }
-    }
-    drain(settings);
+    while (!serve_until(clock_now_ns() + TRIM_INTERVAL_NS))
+        buffers_trim();
+    shut_down(settings, signals);
     return true;
 }

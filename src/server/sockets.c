@@ -1,103 +1,138 @@
 #include "sockets.h"
 
 #include "runtime/log.h"
-#include "runtime/machine.h"
+#include "socket_buffers.h"
 
 #include <errno.h>
 #include <linux/sockios.h>
+#include <linux/tcp.h> /* the struct tcp_info of <netinet/tcp.h> lacks the count of bytes */
 #include <netdb.h>
-#include <netinet/tcp.h>
-#include <string.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static void set_option(int socket, int level, int name, int value)
-{
-    setsockopt(socket, level, name, &value, sizeof value);
-}
+enum { TCP_STATE_CLOSED = 7 }; /* TCP_CLOSE in <netinet/tcp.h>, which clashes with <linux/tcp.h> */
 
-/* The kernel doubles each size that it is given, and locks it. */
-void socket_keep_narrow(int socket)
-{
-    set_option(socket, SOL_SOCKET, SO_RCVBUF, WAITING_BUFFER_BYTES / 2);
-}
+/* Binds or connects a new socket. */
+typedef bool socket_starter(int socket, const struct addrinfo *address);
 
 static bool start_listening(int socket, const struct addrinfo *address)
 {
-    set_option(socket, SOL_SOCKET, SO_REUSEADDR, 1);
+    const int on = 1;
+    const int off = 0;
+    ioctl(socket, FIONBIO, &on);
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     if (address->ai_family == AF_INET6)
-        set_option(socket, IPPROTO_IPV6, IPV6_V6ONLY, 0);
-    /* Connections inherit this. Left locked, it would rule out windows over 64 KiB for good. */
-    socket_keep_narrow(socket);
-    set_option(socket, SOL_SOCKET, SO_BUF_LOCK, 0);
-    return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
-           listen(socket, SOMAXCONN) == 0;
+        setsockopt(socket, IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off);
+    socket_buffers_for_listener(socket);
+    if (bind(socket, address->ai_addr, address->ai_addrlen) != 0)
+        return false;
+    return listen(socket, SOMAXCONN) == 0;
 }
 
 static bool start_connecting(int socket, const struct addrinfo *address)
 {
-    const struct timeval patience = {.tv_sec = 2};
-    setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    const struct timeval timeout = {.tv_sec = 2};
+    setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
 }
 
-/* Tries each address in turn. An IPv6 one keeps its port in the same place as an IPv4 one. */
-static int open_at(const struct addrinfo *at, size_t port, bool listening)
+static int open_at(const struct addrinfo *address, size_t port, socket_starter *start)
 {
-    for (errno = 0; at && errno != EADDRINUSE; at = at->ai_next) {
-        ((struct sockaddr_in *)at->ai_addr)->sin_port = htons((uint16_t)port);
-        const int opened = socket(at->ai_family, SOCK_STREAM | (listening ? SOCK_NONBLOCK : 0), 0);
-        if (opened < 0)
-            continue;
-        if ((listening ? start_listening : start_connecting)(opened, at))
-            return opened;
-        close(opened);
-    }
+    /* An IPv6 address keeps its port in the same place as an IPv4 one. */
+    ((struct sockaddr_in *)address->ai_addr)->sin_port = htons((uint16_t)port);
+    const int opened = socket(address->ai_family, SOCK_STREAM, 0);
+    if (opened < 0)
+        return -1;
+    if (start(opened, address))
+        return opened;
+    close(opened);
     return -1;
 }
 
-int socket_open(const struct settings *settings, bool listening)
+/* Tries each of the host's addresses in turn. A port that is in use ends the search. */
+static int open_at_host(const struct settings *settings, socket_starter *start)
 {
-    int opened = open_at(settings->addresses, settings->port, listening);
-    /* A container may have no IPv6 at all, or none on its loopback. */
+    for (const struct addrinfo *at = settings->host.addresses; at; at = at->ai_next) {
+        const int opened = open_at(at, settings->port, start);
+        if (opened >= 0 || errno == EADDRINUSE)
+            return opened;
+    }
+    if (strcmp(settings->host.name, "::") != 0)
+        return -1;
+
+    /* "::" stands for every interface, but a container may have no IPv6. */
     struct sockaddr_in any = {.sin_family = AF_INET};
-    const struct addrinfo ipv4 = {
-        .ai_family = AF_INET, .ai_addr = (void *)&any, .ai_addrlen = sizeof any};
-    if (opened < 0 && strcmp(settings->host, "::") == 0 && errno != EADDRINUSE)
-        opened = open_at(&ipv4, settings->port, listening);
+    const struct addrinfo any_ipv4 = {
+        .ai_family = AF_INET, .ai_addr = (struct sockaddr *)&any, .ai_addrlen = sizeof any};
+    return open_at(&any_ipv4, settings->port, start);
+}
+
+static int open_or_log(const struct settings *settings, socket_starter *start, const char *message)
+{
+    const int opened = open_at_host(settings, start);
     if (opened < 0)
-        log_error(listening ? "cannot listen" : "unhealthy", "host %s, port %zu: %s",
-                  settings->host, settings->port, strerror(errno));
+        log_error(message, "host %s, port %zu: %s", settings->host.name, settings->port,
+                  strerror(errno));
     return opened;
+}
+
+int socket_listen(const struct settings *settings)
+{
+    return open_or_log(settings, start_listening, "cannot listen");
+}
+
+int socket_connect(const struct settings *settings)
+{
+    return open_or_log(settings, start_connecting, "unhealthy");
 }
 
 unsigned socket_port(int socket)
 {
-    struct sockaddr_in bound = {0}; /* as much of an IPv6 address as holds its port */
-    getsockname(socket, (struct sockaddr *)&bound, &(socklen_t){sizeof bound});
+    struct sockaddr_in bound = {0}; /* also takes enough of an IPv6 address to hold its port */
+    socklen_t size = sizeof bound;
+    getsockname(socket, (struct sockaddr *)&bound, &size);
     return ntohs(bound.sin_port);
 }
 
-void socket_widen(int socket, const struct settings *settings)
+static struct tcp_info tcp_info_of(int socket)
 {
-    set_option(socket, SOL_SOCKET, SO_SNDBUF, (int)settings->send_buffer_bytes / 2);
-    set_option(socket, SOL_SOCKET, SO_RCVBUF, (int)settings->receive_buffer_bytes / 2);
-    set_option(socket, IPPROTO_TCP, TCP_WINDOW_CLAMP, (int)settings->receive_buffer_bytes);
-}
-
-bool socket_is_delivering(int socket)
-{
-    int unacknowledged; /* counts a FIN as one byte, and stays as it was after a reset */
-    struct tcp_info info;
+    struct tcp_info info = {0};
     socklen_t size = sizeof info;
-    return ioctl(socket, SIOCOUTQ, &unacknowledged) == 0 && unacknowledged > 1 &&
-           getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 &&
-           info.tcpi_state != TCP_CLOSE;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+    return info;
 }
 
-void socket_abandon(int socket)
+size_t socket_undelivered_bytes(int socket)
 {
-    const struct linger never = {.l_onoff = 1, .l_linger = 0};
-    setsockopt(socket, SOL_SOCKET, SO_LINGER, &never, sizeof never);
+    int bytes = 0;
+    ioctl(socket, SIOCOUTQ, &bytes);
+    /* That count takes our FIN for a byte, and stays as it was when the peer resets. */
+    if (bytes <= 1 || tcp_info_of(socket).tcpi_state == TCP_STATE_CLOSED)
+        return 0;
+    return (size_t)bytes;
+}
+
+uint64_t socket_delivered_bytes(int socket)
+{
+    return tcp_info_of(socket).tcpi_bytes_acked;
+}
+
+bool socket_has_input(int socket)
+{
+    char first;
+    return recv(socket, &first, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
+}
+
+bool socket_peer_has_hung_up(int socket)
+{
+    struct pollfd watched = {.fd = socket, .events = POLLRDHUP};
+    return poll(&watched, 1, 0) > 0;
+}
+
+void socket_reset_on_close(int socket)
+{
+    const struct linger no_linger = {.l_onoff = 1, .l_linger = 0};
+    setsockopt(socket, SOL_SOCKET, SO_LINGER, &no_linger, sizeof no_linger);
 }

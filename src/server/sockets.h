@@ -1,27 +1,29 @@
+/* What the server asks of a TCP socket, apart from its buffers. */
 #ifndef SERVER_SOCKETS_H
 #define SERVER_SOCKETS_H
 
 #include "runtime/settings.h"
 
-/*
- * Listens at the host and port, without blocking; or connects to them, and waits two seconds at
- * most in each later call. Logs why it fails, and then returns -1.
- */
-int socket_open(const struct settings *settings, bool listening);
+/* These two use the settings' host and port. If they fail, they log why and return -1. */
+int socket_listen(const struct settings *settings);  /* the socket does not block */
+int socket_connect(const struct settings *settings); /* each call on it waits two seconds at most */
 
-/* The one in use, which matters when the setting is 0. */
+/* The port in use, which matters when the setting is 0. */
 unsigned socket_port(int socket);
 
-/* Keeps the kernel from enlarging the small buffer that a connection is born with. */
-void socket_keep_narrow(int socket);
+/* How many of the bytes that we have sent a live peer has yet to acknowledge. */
+size_t socket_undelivered_bytes(int socket);
 
-/* Gives it the buffers that it is served with. */
-void socket_widen(int socket, const struct settings *settings);
+/* How many bytes the peer has acknowledged since the connection began. */
+uint64_t socket_delivered_bytes(int socket);
 
-/* Whether the kernel holds bytes that a live peer has yet to acknowledge. */
-bool socket_is_delivering(int socket);
+/* Whether bytes from the peer are waiting to be read. */
+bool socket_has_input(int socket);
 
-/* Makes closing the socket a reset, which frees those bytes. */
-void socket_abandon(int socket);
+/* Whether the peer has closed its side, even if bytes from before that are still unread. */
+bool socket_peer_has_hung_up(int socket);
+
+/* Makes closing the socket a reset, which frees its undelivered bytes at once. */
+void socket_reset_on_close(int socket);
 
 #endif

@@ -1,22 +1,23 @@
 // Usage: bench.mjs BUILD_FOLDER [PATTERN]. Prints Markdown.
+import assert from "node:assert/strict";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { idleCrowd } from "../support/load.mjs";
 import { seededRandom } from "../support/rows.mjs";
-import { program, startCommand } from "../support/server.mjs";
+import { program, startCommand, withMemoryLimit } from "../support/server.mjs";
 import { cases, idleCase, threadsCase } from "./cases.mjs";
 import { measure } from "./measure.mjs";
+import { figure, printRow } from "./report.mjs";
 
 const [build, pattern = ""] = process.argv.slice(2);
 const seed = Number(process.env.SEED ?? Date.now() % 1e6);
 const setup = { random: seededRandom(seed), folder: `${build}/requests`, wrkCpus: "1" };
 const versions = {};
-const figure = (number) => Number(number.toPrecision(3)).toLocaleString("en");
-const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+const limitMiB = 512; // as in the Compose file and the manifests
 
 function startOn(cpuList, name, flags = []) {
   const commands = {
-    stonegame: [program, "--port", "0", ...flags],
+    stonegame: withMemoryLimit(limitMiB, [program, "--port", "0", ...flags]),
     node: [process.execPath, fileURLToPath(new URL("peer_node.mjs", import.meta.url))],
   };
   return startCommand("taskset", "-c", cpuList, ...(commands[name] ?? [`${build}/peer_${name}`]));
@@ -24,6 +25,7 @@ function startOn(cpuList, name, flags = []) {
 
 async function measureAndStop(test, servers, options) {
   const measured = await measure(test, servers, options);
+  assert.ok(!servers.stonegame || servers.stonegame.memory("VmHWM") < limitMiB);
   await Promise.all(Object.values(servers).map((server) => server.stop()));
   return measured;
 }
@@ -67,11 +69,11 @@ async function compareIdle() {
     alone: await startOn("0", "stonegame"),
     crowded: await startOn("0", "stonegame"),
   };
-  const idle = await idleCrowd(servers.crowded.port, 4000);
+  const idle = await idleCrowd(servers.crowded.port, 1800);
   const { crowded } = await measureAndStop(idleCase, servers, setup);
   for (const socket of idle) socket.destroy();
   console.log(
-    `- Beside 4,000 idle connections, a request costs ${figure(crowded.ratio)}× its CPU alone.`,
+    `- Beside 1,800 idle connections, a request costs ${figure(crowded.ratio)}× its CPU alone.`,
   );
 }
 

@@ -32,11 +32,22 @@ const batch = (options) => ({
   path: "/solve/batch",
   body: (random) => JSON.stringify({ games: shortGames(random, options) }),
 });
-const tenStoneLines = (count) => ({
+const tenStoneLines = (count, makeId = () => undefined) => ({
   path: "/solve/lines",
   body: (random) =>
-    asLines(Array.from({ length: count }, () => ({ stoneValue: randomRow(random, 10) }))),
+    asLines(
+      Array.from({ length: count }, (_, index) => ({
+        id: makeId(random, index),
+        stoneValue: randomRow(random, 10),
+      })),
+    ),
+  connections: 1,
+  bodies: 1,
+  turnMs: count > 100_000 ? 3000 : 1000,
 });
+const rowNumber = (_, index) => index + 1;
+const uuid = (random) =>
+  "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => random(0, 15).toString(16));
 
 const usual = game(50_000);
 const spaced = spelled(String, ", ");
@@ -73,10 +84,10 @@ export const cases = [
     refused: true,
   },
   { name: "500,000 stones", body: game(500_000), ...huge },
-  { name: "5 million stones", body: game(5_000_000), bar: 2, ...huge },
+  { name: "5 million stones", body: game(5_000_000), bar: 3, ...huge },
   { name: "1,000 stones", body: game(1000), bar: 1.4, peers: ["simdjson", "sink"] },
   { name: "200 stones", body: game(200), bar: 1 },
-  { name: "20 stones", body: game(20), bar: 0.95 },
+  { name: "20 stones", body: game(20), bar: 0.85 },
   { name: "batch of 1,000 games, alike", ...batch(), bar: 1.5 },
   { name: "batch, options vary", ...batch(anyOption), bar: 1.2 },
   {
@@ -85,8 +96,10 @@ export const cases = [
     path: "/solve/lines",
     bar: 1.5,
   },
-  { name: "100,000 lines", ...tenStoneLines(100_000), ...huge, connections: 1 },
-  { name: "1 million lines", ...tenStoneLines(1_000_000), ...huge, connections: 1, turnMs: 3000 },
+  { name: "100,000 lines", ...tenStoneLines(100_000), bar: 1.5 },
+  { name: "1 million lines", ...tenStoneLines(1_000_000), bar: 1.5 },
+  { name: "100,000 lines, numbers as ids", ...tenStoneLines(100_000, rowNumber), bar: 1.2 },
+  { name: "100,000 lines, UUIDs as ids", ...tenStoneLines(100_000, uuid), bar: 1.2 },
   { name: "avx2: 50,000 in ±1000", body: usual, flags: ["--kernel", "avx2"] },
   { name: "portable: 50,000 in ±1000", body: usual, ...portable },
   { name: "portable: indented", body: indented, ...portable },

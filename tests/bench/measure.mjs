@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { median } from "./report.mjs";
 
 const script = fileURLToPath(new URL("requests.lua", import.meta.url));
 const rounds = Number(process.env.ROUNDS ?? 15);
@@ -87,8 +88,9 @@ export async function measure(test, servers, { random, folder, wrkCpus }) {
   }
   rmSync(folder, { recursive: true });
 
-  const median = (list, key) => list.map((run) => run[key]).sort((a, b) => a - b)[list.length >> 1];
   const medians = (list) =>
-    Object.fromEntries(Object.keys(list[0]).map((key) => [key, median(list, key)]));
+    Object.fromEntries(
+      Object.keys(list[0]).map((key) => [key, median(list.map((run) => run[key]))]),
+    );
   return Object.fromEntries(names.map((name) => [name, medians(runs[name])]));
 }

@@ -70,13 +70,19 @@ bool answer_game(json::object game, bytes *answer)
 {
     size_t count = 0;
     bool with_table = false, with_moves = false;
+    std::string_view id;
     for (auto member : game) {
         const json::raw_json_string name = member.key();
-        if (name == "includeDp")
+        if (name == "stoneValue") {
+            if (!read_row(member.value(), count))
+                return false;
+        } else if (name == "id")
+            id = member.value().raw_json_token(); // echoed unparsed, which is the fastest way
+        else if (name == "includeDp")
             with_table = member.value();
         else if (name == "includeMoves")
             with_moves = member.value();
-        else if (name != "stoneValue" || !read_row(member.value(), count))
+        else
             return false;
     }
     solution best;
@@ -84,9 +90,13 @@ bool answer_game(json::object game, bytes *answer)
                     with_moves ? moves.data() : nullptr, &best))
         return false;
 
-    char *out = bytes_reserve(answer, 256 + (with_table ? 21 * count : 0) + 2 * best.move_count);
+    char *out = bytes_reserve(answer, 256 + id.size() + (with_table ? 21 * count : 0) +
+                                          2 * best.move_count);
     const char *loser_or_tie = best.lead < 0 ? "Bob" : "Tie";
-    out = put(put(out, R"({"winner":")"), best.lead > 0 ? "Alice" : loser_or_tie);
+    out = put(out, "{");
+    if (!id.empty())
+        out = put(put(put(out, R"("id":)"), id), ",");
+    out = put(put(out, R"("winner":")"), best.lead > 0 ? "Alice" : loser_or_tie);
     out = put(put(out, R"(","scoreDifference":)"), best.lead);
     out = put(put(out, R"(,"scores":{"alice":)"), best.alice);
     out = put(put(put(out, R"(,"bob":)"), best.bob), "}");

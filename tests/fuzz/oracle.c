@@ -13,8 +13,10 @@ enum kind { OBJECT, ARRAY, STRING, STONE, OTHER_NUMBER, YES, NO, NOTHING };
 /* A value's children follow it in `nodes`. */
 static struct node {
     enum kind kind;
+    int length;    /* of the text at `start` */
     char name[24]; /* what is too long or not ASCII has a ? in it */
     int64_t stone;
+    const char *start; /* of a string's or a number's text */
     struct node *after;
 } nodes[ORACLE_BYTES + 2], *next_node;
 
@@ -138,10 +140,12 @@ static bool take_value(int depth) // NOLINT(misc-no-recursion)
         if (starts[kind] && take_mark(starts[kind]))
             node->kind = kind;
     bool good = true;
+    node->start = at;
     if (node->kind <= ARRAY)
         good = depth < 32 && take_children(node, depth);
     else if (node->kind == STRING)
         good = *at == '"' ? take_string(ignored) : take_number(node);
+    node->length = (int)(at - node->start);
     node->after = next_node;
     return good;
 }
@@ -157,7 +161,7 @@ static bool find_members(const struct node *node, const char *const *names, size
         size_t i = 0;
         while (i < count && strcasecmp(member->name, names[i]) != 0)
             i++;
-        if (i == count || found[i] || (i > 0 && member->kind < YES))
+        if (i == count || found[i])
             return false;
         found[i] = member;
     }
@@ -182,27 +186,52 @@ static size_t best_take(const struct node *row, size_t count, size_t pile)
     return best;
 }
 
-static void print_extras(FILE *out, const struct node *row, size_t count, const bool wanted[4])
+enum { ROW, ID, INCLUDE_DP, INCLUDE_MOVES, INCLUDE_OPENINGS, MEMBER_COUNT };
+
+static const char *const game_members[MEMBER_COUNT] = {"stoneValue", "id", "includeDp",
+                                                       "includeMoves", "includeOpenings"};
+
+static bool is_absent(const struct node *member)
 {
-    for (size_t i = 0; wanted[1] && i <= count; i++)
+    return !member || member->kind == NOTHING;
+}
+
+static bool is_id(const struct node *member)
+{
+    if (member->kind == STRING)
+        return member->length <= 128 + 2;
+    return (member->kind == STONE || member->kind == OTHER_NUMBER) && member->length <= 128;
+}
+
+static bool members_have_their_types(const struct node *const found[MEMBER_COUNT])
+{
+    for (size_t i = INCLUDE_DP; i <= INCLUDE_OPENINGS; i++)
+        if (!is_absent(found[i]) && found[i]->kind != YES && found[i]->kind != NO)
+            return false;
+    return is_absent(found[ID]) || is_id(found[ID]);
+}
+
+static void print_extras(FILE *out, const struct node *row, size_t count,
+                         const bool wanted[MEMBER_COUNT])
+{
+    for (size_t i = 0; wanted[INCLUDE_DP] && i <= count; i++)
         fprintf(out, "%s%" PRId64 "%s", i ? "," : ",\"dp\":[", dp[i], i < count ? "" : "]");
-    fputs(wanted[2] ? ",\"moves\":[" : "", out);
-    for (size_t i = 0; wanted[2] && i < count; i += best_take(row, count, i))
+    fputs(wanted[INCLUDE_MOVES] ? ",\"moves\":[" : "", out);
+    for (size_t i = 0; wanted[INCLUDE_MOVES] && i < count; i += best_take(row, count, i))
         fprintf(out, "%s%zu", i ? "," : "", best_take(row, count, i));
-    fprintf(out, "%s%s", wanted[2] ? "]" : "", wanted[3] ? ",\"openings\":[" : "");
-    for (size_t k = 1; wanted[3] && k <= 3 && k <= count; k++)
+    fprintf(out, "%s%s", wanted[INCLUDE_MOVES] ? "]" : "",
+            wanted[INCLUDE_OPENINGS] ? ",\"openings\":[" : "");
+    for (size_t k = 1; wanted[INCLUDE_OPENINGS] && k <= 3 && k <= count; k++)
         fprintf(out, "%s{\"take\":%zu,\"scoreDifference\":%" PRId64 "}", k > 1 ? "," : "", k,
                 worth(row, 0, k));
-    fputs(wanted[3] ? "]}" : "}", out);
+    fputs(wanted[INCLUDE_OPENINGS] ? "]}" : "}", out);
 }
 
 static bool print_game(FILE *out, const struct node *game)
 {
-    static const char *const names[] = {"stoneValue", "includeDp", "includeMoves",
-                                        "includeOpenings"};
     static const char *const winners[] = {"Bob", "Tie", "Alice"};
-    const struct node *found[4] = {0};
-    if (!find_members(game, names, 4, found))
+    const struct node *found[MEMBER_COUNT] = {0};
+    if (!find_members(game, game_members, MEMBER_COUNT, found) || !members_have_their_types(found))
         return false;
     const struct node *row = found[0] + 1;
     const size_t count = (size_t)(found[0]->after - row);
@@ -216,13 +245,16 @@ static bool print_game(FILE *out, const struct node *game)
     for (size_t i = count; i-- > 0;)
         dp[i] = worth(row, i, best_take(row, count, i));
 
+    fputc('{', out);
+    if (!is_absent(found[ID]))
+        fprintf(out, "\"id\":%.*s,", found[ID]->length, found[ID]->start);
     fprintf(out,
-            "{\"winner\":\"%s\",\"scoreDifference\":%" PRId64 ",\"scores\":{\"alice\":%" PRId64
+            "\"winner\":\"%s\",\"scoreDifference\":%" PRId64 ",\"scores\":{\"alice\":%" PRId64
             ",\"bob\":%" PRId64 "}",
             winners[(dp[0] >= 0) + (dp[0] > 0)], dp[0], (int64_t)((total + dp[0]) / 2),
             (int64_t)((total - dp[0]) / 2));
-    bool wanted[4];
-    for (size_t i = 0; i < 4; i++)
+    bool wanted[MEMBER_COUNT];
+    for (size_t i = 0; i < MEMBER_COUNT; i++)
         wanted[i] = found[i] && found[i]->kind == YES;
     print_extras(out, row, count, wanted);
     return true;

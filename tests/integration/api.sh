@@ -25,6 +25,7 @@ test_lines() {
     equal "$(sed 2d <<<"$body")" "$BOB"$'\n'"$BOB"
     contains "$body" '"offset":1,"line":2}'
     metric_is games_solved_total 2
+    metric_is games_refused_total 1
     call /solve/lines -X POST
     equal "$status $(header Content-Length) $(header X-Refused-Games)" '200 0 0'
 }
@@ -36,6 +37,51 @@ test_a_million_lines_and_no_more() {
     equal "$(curl -sS --noproxy '*' "$url/solve/lines" --data-binary "@$scratch/lines" | wc -l)" 1000000
     echo x >>"$scratch/lines"
     refused 413 too_large /solve/lines --data-binary "@$scratch/lines"
+}
+
+test_a_file_in_another_format_is_refused_once() {
+    start --max-memory 8M
+    yes 1,2,3 | head -n 500000 >"$scratch/lines"
+    refused 400 malformed_json /solve/lines --data-binary "@$scratch/lines"
+    contains "$body" 'looks like CSV'
+    contains "$body" '"offset":1,"line":1}'
+    metric_is games_refused_total 0
+}
+
+test_a_form_upload_is_told_how_to_send_the_file() {
+    start
+    echo "$ROW" >"$scratch/row"
+    for path in /solve /solve/batch /solve/lines; do
+        refused 415 unsupported_encoding $path -F "file=@$scratch/row"
+        contains "$body" --data-binary
+        equal "$(header Accept-Encoding)" ''
+    done
+    bob_wins -d "$ROW" -H 'Content-Type: multipart/form-data' # no boundary, so it is no form
+}
+
+test_a_preflight_passes_but_allows_no_origin_by_default() {
+    start
+    for path in /solve /solve/batch /solve/lines; do
+        call $path -X OPTIONS -H 'Origin: https://app.example'
+        equal "$status $(header Allow)" '204 POST, OPTIONS'
+        lacks "$headers" Access-Control
+    done
+}
+
+test_every_reply_names_the_cors_origin() {
+    start --cors-origin https://app.example --max-connections 1 --request-timeout 0.5
+    call /solve -X OPTIONS
+    equal "$(header Access-Control-Allow-Methods)" 'POST, OPTIONS'
+    contains "$(header Access-Control-Allow-Headers)" X-Request-ID
+    for path in /solve /solve/batch /nowhere; do
+        call $path -d "$ROW"
+        equal "$(header Access-Control-Allow-Origin)" https://app.example
+    done
+    eventually metric_is http_open_connections 1
+    crowd 1
+    call /solve -d "$ROW" # turned away by the waiting room
+    equal "$status $(header Access-Control-Allow-Origin)" '503 https://app.example'
+    contains "$(header Access-Control-Expose-Headers)" Retry-After
 }
 
 test_a_streamed_table_has_its_exact_length() {
@@ -68,7 +114,7 @@ test_bad_routes_and_methods() {
     refused 404 not_found / --request-target static
     refused 404 not_found /solve%00x -d "$ROW"
     refused 405 method_not_allowed /solve
-    equal "$(header Allow)" POST
+    equal "$(header Allow)" "POST, OPTIONS"
     refused 405 method_not_allowed /healthz -d "$ROW"
     equal "$(header Allow)" "GET, HEAD, OPTIONS"
     refused 405 method_not_allowed /metrics -X OPTIONS

@@ -44,7 +44,7 @@ test_a_body_in_single_bytes() {
 
 test_ambiguous_framing_is_refused_and_closed() {
     start
-    for extra in 'Content-Length: 3' 'Transfer-Encoding: chunked' 'Host: other' 'X-Name : 1'; do
+    for extra in 'Content-Length: 3' 'Transfer-Encoding: chunked' 'Host: other' 'X-Name : 1' 'X(Name): 1'; do
         connect
         send "$(post_head 13 "$extra\r\n")3\r\n[1]\r\n0\r\n\r\n"
         receive
@@ -72,13 +72,8 @@ test_bursts_of_connections_are_spread_over_the_workers() {
         freeze
         for _ in {1..32}; do connect; done
         kill -CONT "$pid"
-        eventually each_epoll_watches $((8 * burst))
+        eventually workers_have $((8 * burst)) $((8 * burst)) $((8 * burst)) $((8 * burst))
     done
-}
-
-# Leaves out the door's epoll, which watches only the listener.
-each_epoll_watches() {
-    [[ $(grep -sc '^tfd:' "/proc/$pid/fdinfo/"* | cut -d: -f2 | grep -vx '[01]' | xargs) == "$1 $1 $1 $1" ]]
 }
 
 test_ipv6() {

@@ -2,7 +2,7 @@
 # More connections than --max-connections.
 
 probes_pass() {
-    for path in /healthz /readyz; do
+    for path in /healthz /readyz /metrics; do
         call "$path" -m 1
         equal "$path $status" "$path 200"
     done
@@ -43,7 +43,7 @@ test_a_waiting_connection_keeps_its_small_buffer_and_then_gets_a_wide_one() {
     connect
     send "$(post_head $((32000 + $(wc -c <"$scratch/row"))))"
     eventually logged 'new connections wait'
-    # Many tiny packets are what makes the kernel want to enlarge a buffer.
+    # Many tiny packets are what makes Linux want to enlarge a buffer.
     python3 -c 'import socket, time
 drip = socket.socket(fileno=0)
 drip.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -69,17 +69,37 @@ test_a_connection_can_send_little_before_it_is_accepted() {
     ((queued > 0 && queued <= 8192))
 }
 
-test_a_newcomer_replaces_only_the_longest_idle_connection() {
-    start --threads 1 --max-connections 3
-    crowd 3
-    local first=${sockets[0]} last=${sockets[2]}
+test_a_newcomer_replaces_one_connection_and_only_after_five_idle_seconds() {
+    start --threads 2 --max-connections 4
+    crowd 4
+    local idle=("${sockets[@]}") closed=0
     crowd 50 # these wait too, but ask for nothing
-    sleep 0.6
-    bob_wins -d "$ROW" -m 1
-    socket=$first is_closed
-    socket=$last
-    send "$(post_head ${#ROW})$ROW"
-    receive_bob
+    call /solve -d "$ROW" -w '%{http_code} %{time_total}'
+    [[ $status == '200 '[456].* ]] || fail "it got $status"
+    metric_is http_connections_dropped_total 1
+    for socket in "${idle[@]}"; do
+        if read -r -t 0 -u "$socket"; then ((++closed)); fi
+        hang_up
+    done
+    equal $closed 1
+}
+
+test_a_client_that_hangs_up_gives_up_its_place_in_the_queue() {
+    start --max-connections 1 --drain-timeout 0
+    crowd 1 "$(post_head 99)["
+    crowd 20 "$(post_head ${#ROW})$ROW"
+    eventually metric_is http_waiting_connections 20
+    for socket in "${sockets[@]:1}"; do hang_up; done
+    eventually metric_is http_waiting_connections 1
+}
+
+test_new_connections_avoid_the_worker_that_has_a_giant() {
+    start --threads 2 --drain-timeout 0
+    zeros 1000000
+    stall_upload
+    eventually metric_exceeds memory_budget_used_bytes 8000000
+    crowd 9
+    eventually workers_have 1 9
 }
 
 test_a_connection_has_time_to_send_its_request_while_another_waits() {
@@ -140,6 +160,7 @@ test_when_no_more_can_wait_the_newest_hears_503_and_probes_still_pass() {
     socket=${sockets[0]} is_closed
     crowd 40 "$(post_head 99)["
     probes_pass
+    metric_exceeds http_connections_dropped_total 0
     socket=${sockets[38]} receive_overloaded
     logged '"request shed"'
     if read -r -t 0.1 -u "$asking"; then fail "the first to wait was turned away"; fi

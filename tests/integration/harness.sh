@@ -136,6 +136,11 @@ crowd() {
     done
 }
 
+# workers_have COUNT...: the connections of each worker that has any, in rising order.
+workers_have() {
+    [[ $(grep -sc '^tfd:' "/proc/$pid/fdinfo/"* | cut -d: -f2 | grep -vx 0 | sort -n | xargs) == "$*" ]]
+}
+
 # Starts a request for the game in $scratch/row, and leaves its answer unread.
 upload() {
     connect

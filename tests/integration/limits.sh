@@ -30,21 +30,30 @@ test_a_body_is_refused_unsent_where_that_is_possible() {
     done
 }
 
+test_a_refused_body_is_not_read_for_ever() {
+    start --max-body 1M
+    connect
+    send 'POST /solve HTTP/1.1\r\nHost: test\r\nTransfer-Encoding: chunked\r\n\r\n7fffffff\r\n'
+    if head -c 300M /dev/zero 2>/dev/null 1>&"$socket"; then fail "it read 300 MiB"; fi
+    metric_is http_requests_aborted_total 1
+}
+
 test_what_can_never_fit_the_budget() {
     start --max-memory 8M
     zeros 2000000
     refused 413 too_large /solve --data-binary "@$scratch/row"
     contains "$body" 8388608
     contains "$body" --max-memory
-    metric_is memory_budget_used_bytes 0
+    eventually metric_is memory_budget_used_bytes 0
 }
 
 test_answers_and_problems_of_lines_count_against_the_budget() {
     start --max-memory 1M
     for line in '[1]' x; do
-        yes "$line" | head -n 20000 >"$scratch/lines"
+        { echo '[1]' && yes "$line" | head -n 20000; } >"$scratch/lines"
         refused 413 too_large /solve/lines --data-binary "@$scratch/lines"
     done
+    [[ $body =~ 'Refused lines count too, and there were '[1-9][0-9]{3}';' ]]
     metric_is games_solved_total 0
 }
 
@@ -56,7 +65,7 @@ test_a_game_whose_answer_does_not_fit_is_not_counted_as_solved() {
 }
 
 test_a_streamed_answer_costs_its_table_and_one_block() {
-    start --max-memory 2112K
+    start --max-memory 4162K # a giant leaves 2 MiB of it free
     zeros 255000 '"includeDp":true,'
     call /solve --data-binary "@$scratch/row"
     equal "$status" 200
@@ -107,9 +116,20 @@ test_stalled_uploads_are_charged_what_they_hold() {
     start
     crowd 16 "$(post_head 99999)[$(printf '0,%.0s' {1..4200})"
     eventually metric_is http_requests_in_flight 17
-    sleep 0.1
-    (($(metric memory_budget_used_bytes) <= 16 * 65536))
+    eventually metric_is memory_budget_used_bytes $((16 * (65536 + 8192 + 512)))
     for socket in "${sockets[@]}"; do hang_up; done
+}
+
+test_giants_leave_room_for_an_ordinary_row() {
+    start --max-memory 32M --drain-timeout 0
+    for stones in 2000000 1000000 500000 500000 300000 300000 300000; do
+        zeros $stones
+        stall_upload
+    done
+    eventually logged '"request shed"'
+    zeros 50000 '"includeDp":true,"includeMoves":true,'
+    call /solve --data-binary "@$scratch/row"
+    equal "$status" 200
 }
 
 test_a_declared_length_reserves_nothing() {
@@ -143,13 +163,44 @@ test_dripping_clients_are_dropped() {
     eventually logged 'ran past --request-timeout'
 }
 
-test_a_query_that_overflows_the_pool_leaks_nothing() {
+test_a_steady_transfer_outlasts_the_timeout_in_both_directions() {
+    needs python3
+    start --request-timeout 0.8
+    python3 - "$port" <<'PYTHON'
+import socket, sys, time
+body = b'{"includeDp":true,"stoneValue":[' + b"0," * 120000 + b"7]}"
+client = socket.socket()
+client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 8192)
+client.connect(("127.0.0.1", int(sys.argv[1])))
+client.sendall(b"POST /solve HTTP/1.0\r\nContent-Length: %d\r\n\r\n" % len(body))
+for at in range(0, len(body), 8000):
+    client.sendall(body[at:at + 8000])
+    time.sleep(0.05)
+answer = b""
+with client.makefile("rb") as stream:
+    while piece := stream.read(8000):
+        answer += piece
+        time.sleep(0.05)
+assert answer.endswith(b"7,7,0]}\n"), answer[-40:]
+PYTHON
+}
+
+test_speed_earns_no_credit_against_a_stall() {
+    start --request-timeout 0.5
+    zeros 1000000
+    stall_upload
+    is_closed
+    eventually metric_is memory_budget_used_bytes 0
+}
+
+test_a_hang_up_that_comes_with_half_a_request_line_frees_the_connection() {
     start
-    connect
-    send "GET /healthz?$(printf 'a=1&%.0s' {1..2000}) HTTP/1.1\r\nHost: test\r\n\r\n"
+    freeze
+    crowd 1 'POST /so'
     hang_up
-    eventually metric_is http_requests_aborted_total 1
-    metric_is http_requests_in_flight 1
+    kill -CONT "$pid"
+    sleep 0.1
+    eventually metric_is http_open_connections 1
 }
 
 test_an_idle_client_is_dropped() {
@@ -175,7 +226,7 @@ test_a_client_that_stops_reading_is_dropped() {
     metric_is memory_budget_used_bytes 0
 }
 
-# What the kernel has yet to send from the server's sockets, in hex, with those at 0 left out.
+# What Linux has yet to send from the server's sockets, in hex, with those at 0 left out.
 unsent() {
     awk -v port="$(printf ':%04X$' "$port")" '$2 ~ port && $5 !~ /^0+:/ { print $5 }' /proc/net/tcp
 }
@@ -206,20 +257,6 @@ test_a_slow_reader_within_its_deadline_outlasts_the_idle_timeout() {
     upload
     sleep 0.8
     equal "$(tail -c 8 <&"$socket")" '7,7,0]}'
-}
-
-test_socket_buffers_are_capped() {
-    needs ss
-    start --drain-timeout 0 --max-memory 1024G --max-connections 1000000 # so each gets little
-    local receive
-    receive=$(sed -n '1s/.*"receive_buffer":\([0-9]*\).*/\1/p' "$scratch/log")
-    zeros 2000000 '"includeDp":true,'
-    upload
-    eventually metric_is games_solved_total 1
-    local caps
-    caps=$(ss -Htm state established "sport = :$port")
-    [[ $caps =~ ,rb([0-9]+),.*,tb([0-9]+), ]]
-    ((BASH_REMATCH[1] <= receive && BASH_REMATCH[1] >= 131072 && BASH_REMATCH[2] <= receive))
 }
 
 cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }

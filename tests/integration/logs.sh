@@ -9,6 +9,7 @@ test_the_access_log() {
         -H "traceparent: 00-$trace-0000000000000000-01"
     call / --request-target "/$(printf '"%.0s' {1..999})"
     call /healthz --head -H 'X-Request-ID: third' -H "traceparent: ff-$trace-00f067aa0ba902b7-01"
+    call /solve/lines --data-binary $'[1]\nx\n[2]' -H 'X-Request-ID: fourth'
     stop
     local log
     log=$(<"$scratch/log")
@@ -17,7 +18,8 @@ test_the_access_log() {
     contains "$log" '"path":"/\"\\...","status":404,"code":"not_found",'
     contains "$log" '"request_id":"second","trace_id":""}'
     contains "$log" "\"path\":\"/$(printf '\\"%.0s' {1..199})...\",\"status\":404,"
-    contains "$log" '"bytes_out":0,"request_id":"third","trace_id":""'
+    contains "$log" '"bytes_out":0,"games_solved":0,"games_refused":0,"request_id":"third","trace_id":""'
+    contains "$log" '"games_solved":2,"games_refused":1,"request_id":"fourth"'
     lacks "$log" 8675309
     equal "$(grep -cE '^\{"time":"[0-9-]{10}T[0-9:]{8}\.[0-9]{3}Z","level":"info","message":"request",.*,"duration_us":[0-9]+,"bytes_in":9,"bytes_out":80,' <<<"$log")" 1
 }

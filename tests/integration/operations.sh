@@ -17,6 +17,8 @@ test_version_and_help() {
 test_a_bad_setting_is_named() {
     for bad in port=80x port=65536 port=-1 port=1.5 threads=0 max-body=1X max-body=1e3 max-body= max-body=1i \
         max-memory=1K max-connections=1K idle-timeout=0 drain-delay=nan access-log=maybe \
+        cors-origin=https://a.example/ cors-origin=a.example cors-origin=https://A.example \
+        cors-origin=https://a.example:443 cors-origin=https://a.example,https://b.example \
         kernel=neon host= host=127.0.0.1:80 unknown=1; do
         exits 2 "--${bad%=*}" "--$bad"
     done
@@ -38,7 +40,8 @@ test_a_flag_wins_over_its_variable() {
 # MHD_VERSION proves that a run which is meant for one libmicrohttpd has loaded that one.
 test_the_start_up_line_names_what_is_in_use() {
     start
-    for member in '"version":"1.' '"kernel":"' "\"libmicrohttpd\":\"${MHD_VERSION:-}" '"max_memory":'; do
+    for member in '"version":"1.' '"kernel":"' "\"libmicrohttpd\":\"${MHD_VERSION:+$MHD_VERSION\"}" \
+        '"max_memory":' '"idle_timeout":130,'; do
         contains "$(<"$scratch/log")" "$member"
     done
 }
@@ -74,6 +77,8 @@ test_metrics() {
     done
     contains "$body" 'kernel="portable"} 1'
     lacks "$body" made-up
+    contains "$body" '{route="/solve",status="503"} 0'
+    lacks "$body" '{route="/healthz",status="415"}'
 
     connect
     send "$(post_head 3)[1" && sleep 0.11 && send ']'

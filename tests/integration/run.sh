@@ -9,9 +9,11 @@ trap 'rm -rf "$scratch"' EXIT
 
 source tests/integration/harness.sh
 source tests/integration/api.sh
+source tests/integration/buffers.sh
 source tests/integration/clients.sh
 source tests/integration/crowds.sh
 source tests/integration/docs.sh
+source tests/integration/heads.sh
 source tests/integration/limits.sh
 source tests/integration/logs.sh
 source tests/integration/operations.sh

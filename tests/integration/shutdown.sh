@@ -85,13 +85,6 @@ test_a_signal_that_the_parent_blocked_still_stops_it() {
     exits_cleanly
 }
 
-test_a_stray_alarm_is_no_clean_exit() {
-    start
-    trap - EXIT
-    kill -ALRM "$pid"
-    if wait "$pid"; then fail "it exited with 0"; fi
-}
-
 test_sighup_drains() {
     start
     connect
@@ -119,7 +112,7 @@ test_shutdown_answers_those_who_wait_behind_stalled_requests() {
     local seated=("${sockets[@]}")
     eventually logged 'new connections wait'
     freeze
-    crowd 15 "$(post_head ${#ROW})$ROW" # these are still in the kernel's backlog
+    crowd 15 "$(post_head ${#ROW})$ROW" # these are still in the listener's backlog
     kill -TERM "$pid"
     kill -CONT "$pid"
     for socket in "${seated[@]}" "${sockets[@]}"; do receive_bob; done

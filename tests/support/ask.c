@@ -8,28 +8,31 @@
 
 __attribute__((constructor)) static void set_up(void)
 {
-    budget.limit = 512 * MIB;
+    budget_set_limit(512 * MIB);
 }
 
 /* Each piece has an allocation of its exact size, so that ASan sees any over-read. */
-static bool feed(struct call *call, struct question question)
+static struct result feed_and_finish(struct call *call, struct question question)
 {
-    bool accepted = true;
-    for (size_t at = 0; accepted && at < question.length; at += question.piece) {
+    for (size_t at = 0; at < question.length; at += question.piece) {
         const size_t length = MIN(question.piece, question.length - at);
         char *piece = calloc(length, 1);
         assert(piece);
-        accepted = call_feed(call, memcpy(piece, question.body + at, length), length,
-                             question.piece % 2 == 0 && at + length == question.length);
+        memcpy(piece, question.body + at, length);
+        /* With pieces of an odd size, the last is not announced, as in a chunked body. */
+        const bool last = question.piece % 2 == 0 && at + length == question.length;
+        const struct result result = call_feed(call, piece, length, last);
         free(piece);
+        if (failed(result))
+            return result;
     }
-    return accepted;
+    return call_finish(call);
 }
 
 static char *read_answer(struct answer *answer, size_t piece)
 {
-    const size_t length = answer->text.length + answer->gap_bytes;
-    if (!answer->gap_bytes)
+    const size_t length = answer_length(answer);
+    if (!answer_has_deferred_tables(answer))
         return strndup(length ? answer->text.data : "", length);
     char *text = calloc(length + 1, 1);
     assert(text);
@@ -49,16 +52,18 @@ char *ask(struct question question)
     question.length = question.length ? question.length : strlen(question.body);
     question.piece = question.piece ? question.piece : 16 * KIB;
     struct call call;
-    call_init(&call, kernel_find(question.kernel ? question.kernel : "auto"),
+    call_init(&call, row_reader_find(question.reader ? question.reader : "auto"),
               question.format ? question.format : FORMAT_GAME);
 
-    if (!feed(&call, question) || !call_finish(&call)) {
-        call_refuse(&call);
+    const struct result result = feed_and_finish(&call, question);
+    if (failed(result)) {
+        call_fail(&call, result);
         const bool written = problem_write(&call.problem, &call.answer.text);
         assert(written);
     }
     /* A slow reader holds no more than its answer. */
-    assert(call.answer.gaps.length || call.account.held == call.answer.text.capacity);
+    assert(answer_has_deferred_tables(&call.answer) ||
+           call.account.held == call.answer.text.capacity);
     char *text = read_answer(&call.answer, question.piece);
     call_free(&call);
     assert(text && call.account.held == 0);

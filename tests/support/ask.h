@@ -8,7 +8,7 @@ struct question {
     const char *body;
     size_t length;      /* 0 takes strlen */
     enum format format; /* 0 is one game */
-    const char *kernel; /* NULL is "auto" */
+    const char *reader; /* NULL is "auto" */
     size_t piece;       /* the body is fed and the answer read in pieces of this size; 0 is large */
 };
 

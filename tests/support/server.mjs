@@ -47,3 +47,14 @@ export async function startCommand(command, ...args) {
 }
 
 export const startServer = (...flags) => startCommand(program, "--port", "0", ...flags);
+
+/**
+ * Wraps a command so that it sees a cgroup limit of that many MiB, and sizes itself as it would in
+ * such a container. Nothing enforces the limit.
+ */
+export function withMemoryLimit(mebibytes, command) {
+  const script =
+    'mount -t tmpfs none /sys/fs/cgroup && echo "$0" >/sys/fs/cgroup/memory.max && exec "$@"';
+  const asRoot = process.getuid() === 0 ? [] : ["--map-root-user"];
+  return ["unshare", ...asRoot, "--mount", "sh", "-c", script, `${mebibytes << 20}`, ...command];
+}

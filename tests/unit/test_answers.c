@@ -30,6 +30,7 @@ static const struct {
      "{\"take\":2,\"scoreDifference\":-7},{\"take\":3,\"scoreDifference\":-1}]}\n",
      FORMAT_GAME},
     {"[ ]", NOBODY "}\n", FORMAT_GAME},
+    {"{\"id\":null,\"stoneValue\":[]}", NOBODY "}\n", FORMAT_GAME},
     {"{\"stoneValue\":[]," EVERYTHING "}", NOBODY ",\"dp\":[0],\"moves\":[],\"openings\":[]}\n",
      FORMAT_GAME},
     {"[9223372036854775807]",
@@ -50,10 +51,8 @@ static const struct {
     {" \n", "", FORMAT_LINES},
     {"\n[1,\r\n[2.5,1,1]\n[]\n",
      "{\"status\":400,\"title\":\"Bad Request\",\"code\":\"malformed_json\",\"detail\":\"the text "
-     "is "
-     "cut short; look for a missing closing bracket. A line break ends a game; indented JSON goes "
-     "to "
-     "/solve or /solve/batch\",\"offset\":3,\"line\":2}\n"
+     "is cut short; look for a missing closing bracket. A line break ends a game; if the file is "
+     "indented, pass it through jq -c . first\",\"offset\":3,\"line\":2}\n"
      "{\"status\":400,\"title\":\"Bad "
      "Request\",\"code\":\"invalid_stone\",\"detail\":\"stoneValue[0] is "
      "2.5; a stone must be a whole number\",\"pointer\":\"/0\",\"line\":3}\n" NOBODY "}\n",
@@ -80,20 +79,25 @@ static char *random_game(int count, int shape)
 {
     static const char *const booleans[] = {"true", "false", "null"};
     static const char *const endings[] = {"", "", "", "", "", ".0", "e1", ".5e1"};
+    static const char *const id_members[] = {"",          "",          "\"id\":null,",
+                                             "\"id\":2,", "\"id\":5,", "\"id\":\"a],\","};
+    const char *id = id_members[random_between(0, COUNT(id_members) - 1)];
+    const bool id_comes_first = random_between(0, 1);
     const int digits = (int)random_between(1, 9);
     char *text;
     size_t length;
     FILE *out = open_memstream(&text, &length);
     if (shape != BARE_ARRAY)
-        fprintf(out, "{\"includeMoves\":%s,\"stoneValue\":", booleans[shape % 3]);
+        fprintf(out, "{%s\"includeMoves\":%s,\"stoneValue\":", id_comes_first ? id : "",
+                booleans[shape % 3]);
     fputc('[', out);
     for (int i = 0; i < count; i++)
         fprintf(out, "%s%" PRId64 "%s", i ? "," : "", random_stone(digits),
                 endings[digits % 2 ? random_between(0, 7) : 0]);
     fputc(']', out);
     if (shape != BARE_ARRAY)
-        fprintf(out, ",\"includeDp\":%s,\"includeOpenings\":%s}", booleans[shape / 9],
-                booleans[shape / 3 % 3]);
+        fprintf(out, ",%s\"includeDp\":%s,\"includeOpenings\":%s}", id_comes_first ? "" : id,
+                booleans[shape / 9], booleans[shape / 3 % 3]);
     fclose(out);
     return text;
 }
@@ -153,7 +157,7 @@ START_TEST(many_games_get_what_each_gets_alone) /* _i is the format */
                      : random_game((int)random_between(0, 40), (int)random_between(0, BARE_ARRAY));
         char *answer = ask((struct question){.body = game});
         const char *separator = batch ? "," : "\n";
-        /* The spaces make more kinds of game than there are verdicts kept. */
+        /* The spaces help to make more layouts than are kept. */
         fprintf(games, "%s%c%*s%s", i ? separator : "", *game, i % 7, "", game + 1);
         fprintf(results, "%s%.*s", i ? separator : "", (int)strlen(answer) - 1, answer);
         free(answer);
@@ -172,12 +176,52 @@ START_TEST(many_games_get_what_each_gets_alone) /* _i is the format */
 }
 END_TEST
 
+#define SIXTEEN "0123456789abcdef"
+static const char *const ids[] = {
+    "0",
+    "-1.50E+3",
+    "9007199254740993",
+    "1e999",
+    "\"\"",
+    "\"null \"",
+    "\"a,b]\\\"\\u00e9 \xC3\xA9\\ud83d\\ude00\"",
+    "\"\\u0000,\\u0000\"",
+    "\"" SIXTEEN SIXTEEN SIXTEEN SIXTEEN SIXTEEN SIXTEEN SIXTEEN SIXTEEN "\""};
+
+/* The first of each pair is read token by token, and the second by its layout. */
+START_TEST(an_id_comes_back_byte_for_byte)
+{
+    char *body, *wanted;
+    const char *id = ids[_i];
+    ck_assert_int_gt(
+        asprintf(&body,
+                 "{\"id\":%s,\"stoneValue\":[]}\n{\"id\":%s,\"stoneValue\":[]}\n"
+                 "{\"stoneValue\":[], \"ID\" : 7 }\n{\"stoneValue\":[], \"ID\" : %s }\n"
+                 "{\"id\":null ,\"stoneValue\":[]}",
+                 id, id, id),
+        0);
+    const char *rest = strchr(NOBODY "}\n", '"');
+    ck_assert_int_gt(asprintf(&wanted, "{\"id\":%s,%s{\"id\":%s,%s{\"id\":7,%s{\"id\":%s,%s{%s", id,
+                              rest, id, rest, rest, id, rest, rest),
+                     0);
+    for (size_t piece = 1; piece <= strlen(body); piece++) {
+        char *answer = ask((struct question){body, .format = FORMAT_LINES, .piece = piece});
+        ck_assert_str_eq(answer, wanted);
+        free(answer);
+    }
+    free(wanted);
+    free(body);
+}
+END_TEST
+
 /* Under ASan, this shows that an answer has room wherever in its buffer it starts. */
 START_TEST(the_widest_answer_fits_behind_any_other)
 {
     char body[4096];
     for (size_t before = 0; before < 1000; before++) {
-        stpcpy(body + 3 * before, "{\"includeOpenings\":true,\"stoneValue\":[-3e18,-2e18,-4e18]}");
+        sprintf(body + 3 * before,
+                "{\"id\":%s,\"includeOpenings\":true,\"stoneValue\":[-3e18,-2e18,-4e18]}",
+                ids[COUNT(ids) - 1]);
         char *answer = ask((struct question){body, .format = FORMAT_LINES});
         ck_assert_ptr_nonnull(
             strstr(answer, "{\"take\":3,\"scoreDifference\":-9000000000000000000}]}\n"));
@@ -206,6 +250,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_table_is_that_of_the_row_that_cjson_reads);
     tcase_add_loop_test(tests, a_streamed_table_is_whole_in_pieces_of_any_size, 0, 5);
     tcase_add_loop_test(tests, many_games_get_what_each_gets_alone, FORMAT_BATCH, FORMAT_LINES + 1);
+    tcase_add_loop_test(tests, an_id_comes_back_byte_for_byte, 0, COUNT(ids));
     tcase_add_test(tests, the_widest_answer_fits_behind_any_other);
     tcase_add_test(tests, white_space_of_any_length_is_no_fault);
 }

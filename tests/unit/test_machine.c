@@ -5,8 +5,11 @@
 /* The figures that docs/operations.md gives. */
 static const struct {
     size_t memory_mib, max_memory_mib, max_connections, max_waiting;
-} containers[] = {
-    {128, 64, 125, 441}, {256, 128, 272, 921}, {512, 256, 403, 1881}, {8192, 512, 4096, 61145}};
+} containers[] = {{128, 64, 420, 268},
+                  {256, 128, 890, 562},
+                  {512, 256, 1830, 1150},
+                  {1024, 512, 3710, 2326},
+                  {8192, 512, 4096, 60888}};
 
 START_TEST(the_defaults_follow_the_memory_limit)
 {
@@ -29,8 +32,7 @@ START_TEST(all_that_callers_can_cause_fits_any_machine)
                                         round % 2 ? machine.memory_bytes / 5 * 3 : 0};
         machine_fit(machine, &settings);
         const size_t served = settings.max_connections + SPARE_CONNECTIONS;
-        const size_t each = settings.receive_buffer_bytes + settings.send_buffer_bytes + 136 * KIB;
-        ck_assert_uint_le(settings.max_memory_bytes / 16 * 17 + served * each +
+        ck_assert_uint_le(settings.max_memory_bytes / 8 * 9 + served * 112 * KIB +
                               settings.max_waiting * 16 * KIB + 4 * MIB,
                           machine.memory_bytes);
         ck_assert_uint_lt(served + settings.max_waiting + 4 * machine.cpus, machine.descriptors);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 /* The linker sends this program's calls here (--wrap), so that a test can fail the n-th. */
 static int until_failure = -1;
@@ -51,14 +52,16 @@ START_TEST(whichever_allocation_fails_the_answer_is_503)
 {
     char *body = long_batch();
     int failures = 0;
-    budget.limit = 15 * MIB; /* too little for slabs, whose failure has a fallback */
-    for (bool failed = true; failed; failures++) {
+    for (bool has_failed = true; has_failed; failures++) {
+        buffers_trim(); /* twice, so that no mapping is left to reuse */
+        buffers_trim();
         until_failure = failures;
         char *answer = ask((struct question){body, .format = FORMAT_BATCH});
-        failed = until_failure < 0;
+        has_failed = until_failure < 0;
         until_failure = -1;
-        ck_assert_msg(strstr(answer, failed ? "\"overloaded\"" : "\"results\""), "%.200s", answer);
-        ck_assert_uint_eq(budget.used, 0);
+        ck_assert_msg(strstr(answer, has_failed ? "\"overloaded\"" : "\"results\""), "%.200s",
+                      answer);
+        ck_assert_uint_eq(budget_used(), 0);
         free(answer);
     }
     ck_assert_int_gt(failures, 10);
@@ -78,7 +81,7 @@ START_TEST(
     an_allocation_that_fails_in_cjson_is_no_bad_syntax) /* _i: the root, a member, its name */
 {
     cJSON_InitHooks(&(cJSON_Hooks){failing_malloc, free});
-    until_failure = 3 + _i; /* after the text's, the rest's and the stones' */
+    until_failure = 3 + _i; /* after the text's, the outline's and the stones' */
     char *answer = ask((struct question){.body = "{\"stoneValue\":[1]}"});
     ck_assert_msg(strstr(answer, "\"overloaded\""), "%s", answer);
     free(answer);
@@ -98,15 +101,15 @@ END_TEST
 START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
 {
     char *body = long_batch();
-    budget.limit = 2 * MIB;
+    budget_set_limit(2 * MIB);
     char *answer = ask((struct question){body, .format = FORMAT_BATCH});
     ck_assert_ptr_nonnull(strstr(answer, "\"too_large\",\"detail\":\"the request does not fit"));
     ck_assert_ptr_nonnull(strstr(answer, "2097152"));
     free(answer);
 
-    budget.limit = 64 * MIB;
+    budget_set_limit(64 * MIB);
     struct account rival = {0};
-    ck_assert(budget_hold(&rival, 63 * MIB));
+    ck_assert(budget_hold(&rival, 59 * MIB));
     answer = ask((struct question){body, .format = FORMAT_BATCH});
     ck_assert_ptr_nonnull(strstr(answer, "\"overloaded\""));
     free(answer);
@@ -114,26 +117,64 @@ START_TEST(what_can_never_fit_is_413_and_what_must_wait_is_503)
 }
 END_TEST
 
-START_TEST(a_request_is_refused_only_when_the_budget_is_full)
+START_TEST(only_giants_are_refused_before_the_budget_is_full)
 {
-    enum { RIVALS = 12 };
-    budget.limit = 64 * MIB;
+    enum { RIVALS = 40 };
+    budget_set_limit(64 * MIB);
     struct account accounts[RIVALS] = {{0}};
     size_t charged = 0;
-    for (int i = 0; i < RIVALS; i++)
-        ck_assert(budget_hold(&accounts[i], BUDGET_FREE_BYTES));
     for (int step = 0; step < 100000; step++) {
         struct account *account = &accounts[random_between(0, RIVALS - 1)];
-        const size_t bytes = (size_t)random_between(1, 1 << random_between(0, 24));
-        const bool fits = charged + bytes <= budget.limit;
-        if (budget_hold(account, account->held + bytes) != fits)
-            ck_abort_msg("taking at step %d", step);
-        charged = fits ? charged + bytes : charged - (account->held - BUDGET_FREE_BYTES);
-        if (!fits)
-            budget_hold(account, BUDGET_FREE_BYTES);
-        if (budget.used != charged)
+        const size_t bytes = (size_t)random_between(1, 1 << random_between(10, 24));
+        const size_t others = charged - (account->held > 32 * KIB ? account->held : 0);
+        const size_t charge = bytes > 32 * KIB ? bytes : 0;
+        const size_t ceiling = bytes > 2 * MIB ? 60 * MIB : 64 * MIB;
+        const bool fits = bytes <= account->held || others + charge <= ceiling;
+        if (budget_hold(account, bytes) != fits)
+            ck_abort_msg("holding at step %d", step);
+        charged = fits ? others + charge : charged;
+        if (budget_used() != charged)
             ck_abort_msg("counting at step %d", step);
     }
+}
+END_TEST
+
+/* With the widest table that fits 64 bits, and every option. */
+START_TEST(a_row_of_50000_stones_is_served_beside_any_giant) /* _i: the budget in MiB */
+{
+    budget_set_limit((size_t)_i * MIB);
+    struct account giant = {0};
+    while (budget_hold(&giant, MAX(giant.held, ORDINARY_REQUEST_BYTES) + 64 * KIB))
+        continue;
+    char *body;
+    size_t length;
+    FILE *out = open_memstream(&body, &length);
+    fputs("{\"includeDp\":true,\"includeMoves\":true,\"includeOpenings\":true,\"stoneValue\":[",
+          out);
+    for (int i = 1; i < 50000; i++)
+        fputs("0,", out);
+    fputs("-9e18]}", out);
+    fclose(out);
+    char *answer = ask((struct question){.body = body});
+    ck_assert_msg(strstr(answer, "\"openings\""), "%.200s", answer);
+    ck_assert_uint_gt(strlen(answer), 1000000);
+    free(answer);
+    free(body);
+}
+END_TEST
+
+START_TEST(sockets_take_only_what_is_spare_and_refuse_no_request)
+{
+    budget_set_limit(64 * MIB);
+    ck_assert(!budget_take_for_socket(8 * MIB + 1));
+    ck_assert(budget_take_for_socket(8 * MIB));
+    ck_assert_uint_eq(budget_used(), 8 * MIB);
+
+    struct account request = {0};
+    ck_assert(budget_hold(&request, 60 * MIB));
+    budget_return_from_socket(8 * MIB);
+    ck_assert_uint_eq(budget_room_for_sockets(), 4 * MIB);
+    ck_assert(!budget_take_for_socket(4 * MIB + 1));
 }
 END_TEST
 
@@ -141,8 +182,8 @@ END_TEST
 START_TEST(a_game_of_400_stones_is_served_when_the_budget_is_full)
 {
     struct account rival = {0};
-    ck_assert(budget_hold(&rival, budget.limit + BUDGET_FREE_BYTES) &&
-              !budget_hold(&rival, rival.held + 1));
+    budget_set_limit(MIB);
+    ck_assert(budget_hold(&rival, MIB) && !budget_hold(&rival, MIB + 1));
     char *body;
     size_t length;
     FILE *out = open_memstream(&body, &length);
@@ -159,44 +200,87 @@ START_TEST(a_game_of_400_stones_is_served_when_the_budget_is_full)
 }
 END_TEST
 
-START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: are there slabs? */
+static void fill(struct buffer *buffer, size_t bytes)
+{
+    char *room = buffer_reserve(buffer, bytes);
+    ck_assert_ptr_nonnull(room);
+    memset(room, 7, bytes);
+    buffer->length += bytes;
+}
+
+/* Leaves a spare mapping of that size, full of sevens, and returns where it lies. */
+static char *leave_spare(size_t bytes)
 {
     struct account account = {0};
-    budget.limit = _i ? 512 * MIB : 15 * MIB;
     struct buffer buffer = {.account = &account};
-    for (uint32_t i = 0; i < 2000000; i++)
+    fill(&buffer, bytes);
+    char *data = buffer.data;
+    buffer_free(&buffer);
+    return data;
+}
+
+static bool is_mapped(char *page)
+{
+    return msync(page, 1, MS_ASYNC) == 0;
+}
+
+START_TEST(a_buffer_keeps_its_contents_through_every_kind_of_growth) /* _i: is there a spare? */
+{
+    struct account account = {0};
+    struct buffer buffer = {.account = &account};
+    for (uint32_t i = 0; i < 2000000; i++) {
+        if (_i && i == 100000)
+            leave_spare(4 * MIB);
         if (!buffer_append(&buffer, &i, sizeof i) || account.held != buffer.capacity)
             ck_abort_msg("appending %u", i);
+    }
     for (uint32_t i = 0; i < 2000000; i++)
         if (((uint32_t *)buffer.data)[i] != i)
             ck_abort_msg("reading %u", i);
     buffer_free(&buffer);
-    ck_assert_uint_eq(budget.used, 0);
+    ck_assert_uint_eq(budget_used(), 0);
 }
 END_TEST
 
-START_TEST(a_trim_empties_the_slabs_that_are_free_and_no_other)
+START_TEST(a_buffer_of_any_size_reuses_pages_but_pays_only_for_its_own) /* _i: log2 of the size */
 {
+    const char *spare = leave_spare((size_t)1 << _i);
     struct account account = {0};
-    struct buffer kept = {.account = &account}, freed = kept;
-    char *in_use = buffer_reserve(&kept, 100 * KIB), *spare = buffer_reserve(&freed, 100 * KIB);
-    ck_assert(kept.in_slab && freed.in_slab && in_use != spare);
-    *in_use = *spare = 7;
-    buffer_free(&freed);
-    buffer_trim();
-    ck_assert_ptr_eq(buffer_reserve(&freed, 100 * KIB), spare);
-    ck_assert(*in_use == 7 && *spare == 0);
+    struct buffer buffer = {.account = &account};
+    ck_assert_ptr_eq(buffer_reserve(&buffer, 64 * KIB), spare);
+    ck_assert_int_eq(spare[((size_t)1 << _i) - 1], 7);
+    ck_assert_uint_eq(budget_used(), 64 * KIB);
 }
 END_TEST
 
-START_TEST(slabs_are_a_sixteenth_of_the_budget)
+START_TEST(a_trim_unmaps_only_what_has_lain_unused_since_the_last)
 {
+    char *data = leave_spare(MIB);
+    buffers_trim();
+    ck_assert(is_mapped(data + 512 * KIB));
+
+    ck_assert_ptr_eq(leave_spare(128 * KIB), data);
+    buffers_trim();
+    ck_assert(is_mapped(data + 64 * KIB) && !is_mapped(data + 128 * KIB));
+    buffers_trim();
+    ck_assert(!is_mapped(data));
+}
+END_TEST
+
+START_TEST(spare_memory_is_unmapped_when_the_budget_needs_the_room)
+{
+    budget_set_limit(32 * MIB);
+    char *data = leave_spare(20 * MIB);
     struct account account = {0};
-    budget.limit = 32 * MIB;
-    for (int i = 0; i < 3; i++) {
-        struct buffer buffer = {.account = &account};
-        ck_assert(buffer_reserve(&buffer, 100 * KIB) && buffer.in_slab == (i < 2));
-    }
+    struct buffer small = {.account = &account};
+    struct buffer large = small;
+    fill(&small, 64 * KIB);
+    fill(&large, 4 * MIB);
+    ck_assert(small.data == data && is_mapped(data + 10 * MIB));
+
+    ck_assert_ptr_nonnull(buffer_reserve(&large, 12 * MIB));
+    ck_assert(!is_mapped(data + 10 * MIB));
+    ck_assert_int_eq(data[64 * KIB - 1], 7);
 }
 END_TEST
 
@@ -205,10 +289,13 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, whichever_allocation_fails_the_answer_is_503);
     tcase_add_loop_test(tests, an_allocation_that_fails_in_cjson_is_no_bad_syntax, 0, 3);
     tcase_add_test(tests, a_refusal_that_cjson_has_no_memory_to_confirm_is_503);
-    tcase_add_test(tests, a_trim_empties_the_slabs_that_are_free_and_no_other);
-    tcase_add_test(tests, slabs_are_a_sixteenth_of_the_budget);
     tcase_add_test(tests, what_can_never_fit_is_413_and_what_must_wait_is_503);
-    tcase_add_test(tests, a_request_is_refused_only_when_the_budget_is_full);
+    tcase_add_test(tests, only_giants_are_refused_before_the_budget_is_full);
+    tcase_add_loop_test(tests, a_row_of_50000_stones_is_served_beside_any_giant, 2, 40);
+    tcase_add_test(tests, sockets_take_only_what_is_spare_and_refuse_no_request);
     tcase_add_loop_test(tests, a_game_of_400_stones_is_served_when_the_budget_is_full, 0, 3);
     tcase_add_loop_test(tests, a_buffer_keeps_its_contents_through_every_kind_of_growth, 0, 2);
+    tcase_add_loop_test(tests, a_buffer_of_any_size_reuses_pages_but_pays_only_for_its_own, 16, 27);
+    tcase_add_test(tests, a_trim_unmaps_only_what_has_lain_unused_since_the_last);
+    tcase_add_test(tests, spare_memory_is_unmapped_when_the_budget_needs_the_room);
 }

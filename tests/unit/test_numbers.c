@@ -83,7 +83,7 @@ struct reading {
 };
 
 /* Padding and room end where their allocations do, so that ASan sees any excess. */
-static struct reading read_with(const struct kernel *kernel, const char *text, size_t length,
+static struct reading read_with(const struct row_reader *reader, const char *text, size_t length,
                                 size_t alignment, size_t room)
 {
     char *block = calloc(alignment + length + TEXT_PADDING, 1);
@@ -96,7 +96,7 @@ static struct reading read_with(const struct kernel *kernel, const char *text, s
     struct reading reading = {0};
     do {
         row.out = stones;
-        reading.status = kernel->read_row(&row);
+        reading.status = reader->read_row(&row);
         memcpy(reading.stones + reading.count, stones, (size_t)(row.out - stones) * sizeof *stones);
         reading.count += row.out - stones;
     } while (reading.status == ROW_PAUSED && row.at < row.end);
@@ -131,26 +131,26 @@ static size_t write_row(char *text, int64_t *stones, size_t count)
     return (size_t)(out - text);
 }
 
-static const char *const kernel_names[] = {"portable", "avx2", "avx512"};
+static const char *const reader_names[] = {"portable", "avx2", "avx512"};
 
-static void assert_like_portable(const struct kernel *kernel, const char *text, size_t length,
+static void assert_like_portable(const struct row_reader *reader, const char *text, size_t length,
                                  size_t alignment, size_t room)
 {
-    const struct reading wanted = read_with(kernel_find("portable"), text, length, 0, room);
-    const struct reading got = read_with(kernel, text, length, alignment, room);
+    const struct reading wanted = read_with(row_reader_find("portable"), text, length, 0, room);
+    const struct reading got = read_with(reader, text, length, alignment, room);
     if (got.status != wanted.status || got.consumed != wanted.consumed ||
         got.count != wanted.count || memcmp(got.stones, wanted.stones, sizeof got.stones) != 0)
-        ck_abort_msg("%s differs on %.*s", kernel->name, (int)length, text);
+        ck_abort_msg("%s differs on %.*s", reader->name, (int)length, text);
 }
 
-START_TEST(a_kernel_reads_back_the_row_that_was_written)
+START_TEST(a_reader_reads_back_the_row_that_was_written)
 {
     for (size_t count = 1; count <= MOST_STONES; count++) {
         char text[MOST_STONES * 100];
         int64_t stones[MOST_STONES];
         const size_t length = write_row(text, stones, count);
         const struct reading got =
-            read_with(kernel_find(kernel_names[_i]), text, length, 0, MOST_STONES);
+            read_with(row_reader_find(reader_names[_i]), text, length, 0, MOST_STONES);
         ck_assert_int_eq(got.status, ROW_CLOSED);
         ck_assert_int_eq(got.consumed, (ptrdiff_t)length - 1);
         ck_assert_int_eq(got.count, (ptrdiff_t)count);
@@ -159,24 +159,24 @@ START_TEST(a_kernel_reads_back_the_row_that_was_written)
 }
 END_TEST
 
-START_TEST(a_kernel_agrees_at_every_length_alignment_and_room)
+START_TEST(a_reader_agrees_at_every_length_alignment_and_room)
 {
-    const struct kernel *kernel = kernel_find(kernel_names[_i]);
+    const struct row_reader *reader = row_reader_find(reader_names[_i]);
     for (size_t alignment = 0; alignment < 64; alignment++) {
         char text[MOST_STONES * 100];
         int64_t stones[MOST_STONES];
         const size_t whole = write_row(text, stones, 150);
         for (size_t length = 0; length < 300; length++)
-            assert_like_portable(kernel, text, length, alignment, MOST_STONES);
+            assert_like_portable(reader, text, length, alignment, MOST_STONES);
         for (size_t room = 1; room <= 150; room++)
-            assert_like_portable(kernel, text, whole, alignment, room);
+            assert_like_portable(reader, text, whole, alignment, room);
     }
 }
 END_TEST
 
-START_TEST(a_kernel_agrees_whatever_byte_is_wrong)
+START_TEST(a_reader_agrees_whatever_byte_is_wrong)
 {
-    const struct kernel *kernel = kernel_find(kernel_names[_i]);
+    const struct row_reader *reader = row_reader_find(reader_names[_i]);
     for (int round = 0; round < 1024; round++) {
         static const char likely[] = "0,-. e]1";
         char text[MOST_STONES * 100];
@@ -185,7 +185,7 @@ START_TEST(a_kernel_agrees_whatever_byte_is_wrong)
         for (size_t place = 0; place < 130; place++) {
             const char was = text[place];
             text[place] = (char)(round < 256 ? round : likely[round % 8]);
-            assert_like_portable(kernel, text, length, 0, MOST_STONES);
+            assert_like_portable(reader, text, length, 0, MOST_STONES);
             text[place] = was;
         }
     }
@@ -224,16 +224,16 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_stone_is_judged_from_its_text, 0, COUNT(spellings));
     tcase_add_test(tests, numbers_print_like_printf);
-    for (int i = 0; i < COUNT(kernel_names); i++) {
-        if (!kernel_find(kernel_names[i])) {
-            fprintf(stderr, "SKIPPED: the %s kernel, which this CPU lacks\n", kernel_names[i]);
+    for (int i = 0; i < COUNT(reader_names); i++) {
+        if (!row_reader_find(reader_names[i])) {
+            fprintf(stderr, "SKIPPED: the %s reader, which this CPU lacks\n", reader_names[i]);
             continue;
         }
-        tcase_add_loop_test(tests, a_kernel_reads_back_the_row_that_was_written, i, i + 1);
+        tcase_add_loop_test(tests, a_reader_reads_back_the_row_that_was_written, i, i + 1);
         if (i > 0) {
-            tcase_add_loop_test(tests, a_kernel_agrees_at_every_length_alignment_and_room, i,
+            tcase_add_loop_test(tests, a_reader_agrees_at_every_length_alignment_and_room, i,
                                 i + 1);
-            tcase_add_loop_test(tests, a_kernel_agrees_whatever_byte_is_wrong, i, i + 1);
+            tcase_add_loop_test(tests, a_reader_agrees_whatever_byte_is_wrong, i, i + 1);
         }
     }
 }

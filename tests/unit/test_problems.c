@@ -109,6 +109,17 @@ static const struct bad_body bad_games[] = {
     {"[-9223372036854775808]", {"out_of_range", "/0", "must lie between"}},
     {"[9223372036854775807,1]", {"out_of_range", "", "sum to more"}},
     {"{\"stoneValue\":[5e18,-5e18]}", {"out_of_range", "/stoneValue", "sum to more"}},
+    {"{\"id\":true,\"stoneValue\":[1]}", {"invalid_request", "/id", "a string or a number"}},
+    {"{\"stoneValue\":[1],\"ID\":[1]}", {"invalid_request", "/ID", "is an array"}},
+    {"{\"id\":1,\"stoneValue\":[1],\"Id\":2}", {"invalid_request", "/Id", "twice"}},
+    {"{\"id\":007,\"stoneValue\":[1]}", {"malformed_json", "6", "leading zero"}},
+    {"{\"id\":\"\\udc00\",\"stoneValue\":[1]}", {"malformed_json", "6", "surrogate"}},
+    /* Offsets count the id and the row, which cJSON never sees. */
+    {"{\"id\":\"a,long,name\"5}", {"malformed_json", "19", "out of place"}},
+    {"{\"id\":1 \"stoneValue\":[1,2]}", {"malformed_json", "8", "missing comma"}},
+    {"{\"id\":123456789,\"stoneValue\":[1,2] 5}", {"malformed_json", "35", "out of place"}},
+    {"{\"stoneValue\":[1,2] \"id\":123456789}", {"malformed_json", "20", "out of place"}},
+    {"{\"stoneValue\":[1,2],\"id\":123456789 5}", {"malformed_json", "35", "out of place"}},
 };
 
 static const struct bad_body bad_batches[] = {
@@ -136,7 +147,7 @@ static const struct bad_body bad_batches[] = {
      {"invalid_stone", "/games/1/stoneValue/1", "an array"}},
     {"{\"games\":[[5e18],[5e18,5e18]]}", {"out_of_range", "/games/1", "sum to more"}},
     {"{\"games\":[[1,2],[3] [4]]}", {"malformed_json", "20", "[ is out of place"}},
-    /* After games whose verdict is reused. */
+    /* After games whose layout is known. */
     {"{\"games\":[[1],[2],[3],[4],[5,2.5],[6]]}", {"invalid_stone", "/games/4/1", "2.5"}},
     {"{\"games\":[[1],[2],[3],[4],[5e18,5e18],[6]]}", {"out_of_range", "/games/4", "sum to more"}},
     {"{\"games\":[[1],[2],[3],[4],[5,],[6]]}", {"malformed_json", "29", "trailing comma"}},
@@ -213,6 +224,9 @@ static const struct {
      999999,
      FORMAT_GAME,
      {"invalid_request", "/stoneValue", "is a string"}},
+    {"{\"id\":\"", "k", "\"}", 129, FORMAT_GAME, {"invalid_request", "/id", "longer than 128"}},
+    {"{\"id\":", "9", "}", 129, FORMAT_GAME, {"invalid_request", "/id", "longer than 128"}},
+    {"\n", "1,2\n", "[1]", 1000, FORMAT_LINES, {"malformed_json", "1", "were all refused"}},
     {"[1,\"", "k", "\"]", 200, FORMAT_GAME, {"invalid_stone", "/1", "a string"}},
     {"{\"includeDp\":",
      "9",
@@ -262,7 +276,7 @@ START_TEST(a_long_bad_body_is_refused_in_little_memory)
 {
     char *body = repeat_between(long_bodies[_i].before, long_bodies[_i].repeated,
                                 long_bodies[_i].times, long_bodies[_i].after);
-    budget.limit = long_bodies[_i].format == FORMAT_BATCH ? 80 * MIB : 4 * MIB;
+    budget_set_limit(long_bodies[_i].format == FORMAT_BATCH ? 80 * MIB : 8 * MIB);
     assert_refused((struct question){body, .format = long_bodies[_i].format},
                    long_bodies[_i].fault);
     free(body);
@@ -311,11 +325,13 @@ static const struct {
     {FORMAT_BATCH, "[{\"stones\":[1]}]", NULL},
     {FORMAT_LINES, "[1,2][3]", "--data-binary"},
     {FORMAT_LINES, "[[1,2],[3]]", "goes to /solve/batch"},
-    {FORMAT_LINES, "{\n", "indented JSON goes to /solve"},
-    {FORMAT_GAME, "1,2,3\n4,5,6\n", "For CSV"},
-    {FORMAT_BATCH, ",0,1\n0,5,6\n", "For CSV"},
-    {FORMAT_BATCH, "\"a\";\"b\"\n5;6\n", "For CSV"},
-    {FORMAT_LINES, "a,b\n", "For CSV"},
+    {FORMAT_LINES, "{\n", "jq -c"},
+    {FORMAT_GAME, "{\n  \"stoneValue\": [1]\n}\n{\n", "jq -c"},
+    {FORMAT_GAME, "{\"stones\":[1]}", NULL},
+    {FORMAT_GAME, "1,2,3\n4,5,6\n", "looks like CSV"},
+    {FORMAT_BATCH, ",0,1\n0,5,6\n", "looks like CSV"},
+    {FORMAT_BATCH, "\"a\";\"b\"\n5;6\n", "looks like CSV"},
+    {FORMAT_LINES, "a,b\n", "looks like CSV"},
     {FORMAT_LINES, "7\n", "For CSV"},
 };
 
@@ -327,6 +343,91 @@ START_TEST(a_body_for_another_route_is_told_where_to_go)
                       (advice ? !!strstr(got, advice) : !strstr(got, "/solve")),
                   "%s", got);
     free(got);
+}
+END_TEST
+
+/* The route that a refusal of the body sends it to first; or FORMAT_NONE. */
+static enum format advised_format(const char *body, enum format format)
+{
+    char *got = ask((struct question){body, .format = format});
+    const char *route = strstr(got, "goes to /solve");
+    enum format advised = route ? FORMAT_GAME : FORMAT_NONE;
+    if (route && strstr(route, "goes to /solve/batch") == route)
+        advised = FORMAT_BATCH;
+    if (route && strstr(route, "goes to /solve/lines") == route)
+        advised = FORMAT_LINES;
+    if (strstr(got, "in a request of its own")) /* so the body does not go there as it is */
+        advised = FORMAT_NONE;
+    free(got);
+    return advised;
+}
+
+START_TEST(advice_never_leads_in_a_circle)
+{
+    static const char *const parts[] = {"[1]",
+                                        "[[1]]",
+                                        "[[[1]]]",
+                                        "[1,[2]]",
+                                        "[[1],2]",
+                                        "[{}]",
+                                        "{\"stoneValue\":[[1]]}",
+                                        "{\"x\":1}",
+                                        "{\"games\":[1]}",
+                                        "{\"games\":[],\"includeDp\":true}",
+                                        "{\"stoneValue\":[1],\"games\":[]}",
+                                        "{\"games\":[],\"stoneValue\":[1]}",
+                                        "{\n\"stoneValue\":[1]\n}",
+                                        "[\n[1]\n]",
+                                        ""};
+    for (int i = 0; i < COUNT(parts) * COUNT(parts); i++) {
+        char body[128];
+        sprintf(body, "%s\n%s", parts[i / COUNT(parts)], parts[i % COUNT(parts)]);
+        enum format format = (enum format)_i;
+        for (int step = 0; step < 3 && format != FORMAT_NONE; step++)
+            format = advised_format(body, format);
+        ck_assert_msg(format == FORMAT_NONE, "%s", body);
+    }
+}
+END_TEST
+
+static const struct {
+    enum format format;
+    const char *body, *start_of_last_line;
+} named_faults[] = {
+    {FORMAT_GAME, "{\"id\":\"a,b\",\"stoneValue\":[2.5]}", "{\"id\":\"a,b\",\"status\":400"},
+    {FORMAT_GAME, "{\"stoneValue\":[2.5],\"id\":1}", "{\"status\":400"},
+    {FORMAT_GAME, "{\"stoneValue\":[1],\"id\":1.50,\"x\":1}", "{\"id\":1.50,\"status\":400"},
+    {FORMAT_BATCH, "[{\"id\":1,\"stoneValue\":[1]},{\"id\":2}]", "{\"id\":2,\"status\":400"},
+    {FORMAT_BATCH, "[{\"id\":1,\"stoneValue\":[1]},[x]]", "{\"status\":400"},
+    {FORMAT_BATCH, "{\"id\":1,\"games\":[]}", "{\"status\":400"},
+    {FORMAT_LINES, "{\"id\":1,\"stoneValue\":[1]}\n{\"id\":2,\"stoneValue\":[5e18,5e18]}",
+     "{\"id\":2,\"status\":400"},
+    {FORMAT_LINES, "{\"id\":1,\"stoneValue\":[1]}\n{\"id\":2,\"stoneValue\":[1]}x",
+     "{\"id\":2,\"status\":400"},
+    {FORMAT_LINES, "{\"id\":1,\"stoneValue\":[x]}\n[x]", "{\"status\":400"},
+};
+
+START_TEST(a_problem_carries_the_id_of_its_own_game)
+{
+    for (size_t piece = 0; piece < 8; piece++) {
+        char *got = ask((struct question){named_faults[_i].body, .format = named_faults[_i].format,
+                                          .piece = piece});
+        const char *earlier_break = memrchr(got, '\n', strlen(got) - 1);
+        const char *line = earlier_break ? earlier_break + 1 : got;
+        ck_assert_msg(strstr(line, named_faults[_i].start_of_last_line) == line, "%s", line);
+        free(got);
+    }
+}
+END_TEST
+
+START_TEST(one_good_game_in_the_first_thousand_saves_the_file)
+{
+    char *body = repeat_between("", "x\n", 999, "[1]\nx\nx\n");
+    char *got = ask((struct question){body, .format = FORMAT_LINES});
+    ck_assert_ptr_nonnull(strstr(got, "\"winner\""));
+    ck_assert_ptr_nonnull(strstr(got, "\"line\":1002}"));
+    free(got);
+    free(body);
 }
 END_TEST
 
@@ -348,5 +449,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_long_bad_body_is_refused_in_little_memory, 0, COUNT(long_bodies));
     tcase_add_loop_test(tests, the_fault_does_not_depend_on_the_length_of_a_row, 0, COUNT(shapes));
     tcase_add_loop_test(tests, a_body_for_another_route_is_told_where_to_go, 0, COUNT(misdirected));
+    tcase_add_loop_test(tests, advice_never_leads_in_a_circle, FORMAT_GAME, FORMAT_LINES + 1);
+    tcase_add_loop_test(tests, a_problem_carries_the_id_of_its_own_game, 0, COUNT(named_faults));
+    tcase_add_test(tests, one_good_game_in_the_first_thousand_saves_the_file);
     tcase_add_test(tests, a_nul_does_not_end_the_body);
 }

@@ -1,0 +1,15 @@
+/* The ids by which a request is found in logs. Each is safe in a header and in a JSON string. */
+#ifndef HTTP_IDS_H
+#define HTTP_IDS_H
+
+#include "api/text.h"
+#include "http/head.h"
+
+/* These two copy the id from a header's value, unless it is invalid. */
+void request_id_from_header(char id[REQUEST_ID_SIZE], struct span value);
+void trace_id_from_header(char id[TRACE_ID_SIZE], struct span traceparent);
+
+/* Makes an id that is unique, though not secret. */
+void request_id_make(char id[REQUEST_ID_SIZE]);
+
+#endif

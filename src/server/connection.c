@@ -1,0 +1,242 @@
+#include "connection.h"
+
+#include "occupancy.h"
+#include "runtime/log.h"
+#include "runtime/machine.h"
+#include "sockets.h"
+
+#include <stdlib.h>
+
+/* A probe that stalls must soon give its spare place to the next. */
+#define PROBE_ALLOWANCE_NS (500 * MILLISECOND_NS)
+
+/* Clients that keep a pool expect a connection to outlive a short pause. */
+#define IDLE_BEFORE_EVICTION_NS (5 * SECOND_NS)
+
+/* A client that has uploaded much is likely to do so again, so its buffer stays wide for a while.
+ */
+#define WIDE_RECEIVE_KEPT_NS SECOND_NS
+
+/* A body must have sent this much to get a wide buffer, so that a bare promise takes nothing. */
+#define BYTES_BEFORE_WIDENING KIB
+
+/* About what a reply's head adds to its body. */
+#define REPLY_HEAD_BYTES 512
+
+static void become_idle(struct connection *connection, int64_t now_ns)
+{
+    connection->state = CONNECTION_IDLE;
+    connection->idle_since_ns = now_ns;
+}
+
+struct connection *connection_new(struct admission admission, size_t worker,
+                                  const struct request_context *context)
+{
+    struct connection *connection = calloc(1, sizeof *connection);
+    if (!connection)
+        return NULL;
+    const int64_t now_ns = clock_now_ns();
+    connection->context = context;
+    connection->worker = worker;
+    connection->socket = admission.socket;
+    connection->is_probe = admission.is_probe;
+    connection->buffers = socket_buffers_for_serving(admission.socket);
+    become_idle(connection, now_ns);
+    /* A probe's clock starts now, and any other request's at its request line. */
+    pace_start(&connection->pace, PROBE_ALLOWANCE_NS, now_ns);
+    return connection;
+}
+
+void connection_free(struct connection *connection)
+{
+    socket_buffers_release(&connection->buffers);
+    occupancy_release_place(connection->worker, connection->was_evicted);
+    free(connection);
+}
+
+static void narrow_send_if_empty(struct connection *connection)
+{
+    const bool is_wide = connection->buffers.send_charge > 0;
+    if (is_wide && socket_undelivered_bytes(connection->socket) == 0)
+        socket_buffers_narrow_send(&connection->buffers);
+}
+
+void connection_begin_request(struct connection *connection, struct MHD_Connection *handle)
+{
+    const int64_t now_ns = clock_now_ns();
+    connection->state = CONNECTION_BUSY;
+    if (!connection->is_probe)
+        pace_start(&connection->pace, connection->context->settings->request_timeout_ns, now_ns);
+    narrow_send_if_empty(connection);
+    connection->has_request = true;
+    connection->request_began_ns = now_ns;
+    request_begin(&connection->request, connection->context, handle);
+}
+
+enum request_next connection_take_head(struct connection *connection, const char *target,
+                                       const char *method, const char *version)
+{
+    const enum request_next next = request_take_head(&connection->request, target, method, version);
+    return connection->is_probe ? REQUEST_REPLY_NOW : next;
+}
+
+/* A chunked body does not say how long it is, so its buffer keeps well ahead of what has come. */
+static size_t expected_body_bytes(const struct request *request)
+{
+    const uint64_t declared = request->head.declared_length;
+    return declared > 0 ? declared : 16 * request->bytes_in;
+}
+
+static void widen_for_upload(struct connection *connection)
+{
+    const struct request *request = &connection->request;
+    const size_t expected = expected_body_bytes(request);
+    if (request->bytes_in < BYTES_BEFORE_WIDENING || expected < NARROW_BUFFER_BYTES)
+        return;
+    socket_buffers_widen_receive(&connection->buffers, expected);
+    connection->uploaded_much = true;
+}
+
+static void note_if_giant(struct connection *connection)
+{
+    const bool is_giant = connection->request.call.account.held > ORDINARY_REQUEST_BYTES;
+    if (is_giant && !connection->request_is_giant) {
+        connection->request_is_giant = true;
+        occupancy_add_giant(connection->worker);
+    }
+}
+
+enum request_next connection_take_piece(struct connection *connection, const char *piece,
+                                        size_t length)
+{
+    const enum request_next next = request_take_piece(&connection->request, piece, length);
+    connection->bytes_uploaded += length;
+    widen_for_upload(connection);
+    note_if_giant(connection);
+    return next;
+}
+
+/*
+ * Returns whether the send buffer suits the reply. Earlier replies count too, since a client that
+ * pipelines may not have read them. Linux is asked about those only when they might matter.
+ */
+static bool fit_send_buffer(struct connection *connection, size_t body_bytes)
+{
+    const size_t reply_bytes = REPLY_HEAD_BYTES + body_bytes;
+    connection->most_bytes_queued += reply_bytes;
+    if (connection->most_bytes_queued > NARROW_BUFFER_BYTES)
+        connection->most_bytes_queued = socket_undelivered_bytes(connection->socket) + reply_bytes;
+    if (connection->most_bytes_queued <= NARROW_BUFFER_BYTES)
+        return true;
+    return socket_buffers_widen_send(&connection->buffers, connection->most_bytes_queued);
+}
+
+bool connection_reply(struct connection *connection)
+{
+    const size_t length = request_prepare_reply(&connection->request);
+    /*
+     * A large reply gets through a narrow buffer too, but overflows it by a segment. The connection
+     * then ends with this reply, so that it cannot hold that segment and a new request at once.
+     */
+    const bool buffer_fits = fit_send_buffer(connection, length);
+    const bool keep_alive = buffer_fits && !connection->is_probe && !occupancy_wants_places_back();
+    return request_send_reply(&connection->request, keep_alive);
+}
+
+void connection_end_request(struct connection *connection, bool reply_was_sent)
+{
+    if (!connection->has_request)
+        return;
+    const int64_t now_ns = clock_now_ns();
+    connection->has_request = false;
+    request_end(&connection->request, reply_was_sent, now_ns - connection->request_began_ns);
+    if (connection->request_is_giant)
+        occupancy_remove_giant(connection->worker);
+    connection->request_is_giant = false;
+    connection->state = CONNECTION_DELIVERING;
+}
+
+bool connection_is_late(struct connection *connection, int64_t now_ns)
+{
+    const uint64_t moved = connection->bytes_uploaded + socket_delivered_bytes(connection->socket);
+    pace_update(&connection->pace, moved, now_ns);
+    return now_ns >= connection->pace.deadline_ns;
+}
+
+/* The socket is libmicrohttpd's to close. It does so when it sees that both sides are shut. */
+static void shut_down(struct connection *connection)
+{
+    shutdown(connection->socket, SHUT_RDWR);
+    connection->state = CONNECTION_CLOSING;
+}
+
+/* libmicrohttpd's own timeout starts again with each byte, so it would never end a slow drip. */
+static void check_deadlines(struct connection *connection, int64_t now_ns)
+{
+    static struct log_throttle throttle;
+    const bool is_late = connection_is_late(connection, now_ns);
+    const int64_t silence_ns = now_ns - connection->pace.last_moved_ns;
+    const bool is_silent = connection->state == CONNECTION_BUSY &&
+                           silence_ns >= connection->context->settings->idle_timeout_ns;
+    if (!is_late && !is_silent)
+        return;
+    log_warning(&throttle, "request dropped",
+                is_late ? "it ran past --request-timeout" : "it was silent for --idle-timeout");
+    shut_down(connection);
+}
+
+static bool must_end_while_idle(struct connection *connection, int64_t now_ns)
+{
+    const int64_t idle_ns = now_ns - connection->idle_since_ns;
+    if (idle_ns >= connection->context->settings->idle_timeout_ns)
+        return true;
+    const bool stopping = occupancy_phase() == PHASE_STOPPING;
+    const int64_t protected_ns = stopping ? SHUTDOWN_GRACE_NS : IDLE_BEFORE_EVICTION_NS;
+    if (idle_ns < protected_ns || !occupancy_wants_places_back())
+        return false;
+    if (socket_has_input(connection->socket)) /* its next request has just arrived */
+        return false;
+    if (stopping)
+        return true;
+    connection->was_evicted = occupancy_claim_eviction();
+    if (connection->was_evicted)
+        metrics_add(connection->context->shard, METRIC_CONNECTIONS_DROPPED, 1);
+    return connection->was_evicted;
+}
+
+static void narrow_receive_if_unused(struct connection *connection, int64_t now_ns)
+{
+    if (connection->uploaded_much)
+        connection->wide_receive_until_ns = now_ns + WIDE_RECEIVE_KEPT_NS;
+    connection->uploaded_much = false;
+    if (now_ns >= connection->wide_receive_until_ns)
+        socket_buffers_narrow_receive(&connection->buffers);
+}
+
+/*
+ * libmicrohttpd misses a hang-up that arrives together with data, and would keep the connection and
+ * its memory until a timeout. Shutting the side that the peer has shut makes epoll report it again.
+ */
+static void repeat_hang_up(int socket)
+{
+    if (socket_peer_has_hung_up(socket))
+        shutdown(socket, SHUT_RD);
+}
+
+void connection_sweep(struct connection *connection, int64_t now_ns)
+{
+    if (connection->state == CONNECTION_CLOSING)
+        return;
+    repeat_hang_up(connection->socket);
+    narrow_receive_if_unused(connection, now_ns);
+
+    const bool delivering = connection->state == CONNECTION_DELIVERING;
+    if (delivering && socket_undelivered_bytes(connection->socket) == 0) {
+        socket_buffers_narrow_send(&connection->buffers);
+        become_idle(connection, now_ns);
+    }
+    if (connection->state != CONNECTION_IDLE || connection->is_probe)
+        check_deadlines(connection, now_ns);
+    else if (must_end_while_idle(connection, now_ns))
+        shut_down(connection);
+}

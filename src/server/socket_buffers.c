@@ -1,0 +1,229 @@
+/*
+ * Setting a buffer's size also locks it, which stops Linux from tuning it. But most hosts cap the
+ * size that can be set at 416 KiB, which is too little for a long round trip. So we never set more
+ * than that on any host, and reach larger sizes by unlocking the buffer.
+ */
+#include "socket_buffers.h"
+
+#include "runtime/budget.h"
+#include "runtime/machine.h"
+
+#include <linux/tcp.h>
+#include <netinet/in.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/socket.h>
+
+/* Linux has had this since 5.14. An older one refuses it, and its buffers then stay locked. */
+#ifndef SO_BUF_LOCK
+#define SO_BUF_LOCK 72
+#endif
+enum { LOCK_SEND = 1, LOCK_RECEIVE = 2 };
+
+#define MOST_SETTABLE_BYTES (416 * KIB)
+#define MOST_RECEIVE_BYTES (16 * MIB)
+
+/* With a round trip below this, a buffer of the settable size carries two gigabytes a second. */
+#define SHORT_ROUND_TRIP_US 200
+
+/* Linux fills a send buffer in segments of up to this size, and the last one may overflow it. */
+#define SEGMENT_BYTES (64 * KIB)
+
+/* On loopback, a buffer with room for only one segment waits 40 ms for its acknowledgement. */
+#define LEAST_WIDE_SEND_BYTES (104 * KIB)
+
+static void set_option(int socket, int level, int name, size_t value)
+{
+    const int as_int = (int)value;
+    setsockopt(socket, level, name, &as_int, sizeof as_int);
+}
+
+/* `name` is SO_RCVBUF or SO_SNDBUF. Linux doubles the number that it is given. */
+static void set_size(int socket, int name, size_t bytes)
+{
+    set_option(socket, SOL_SOCKET, name, bytes / 2);
+}
+
+static size_t receive_size(int socket)
+{
+    int bytes = 0;
+    socklen_t size = sizeof bytes;
+    getsockopt(socket, SOL_SOCKET, SO_RCVBUF, &bytes, &size);
+    return (size_t)bytes;
+}
+
+/* The window that Linux offers the peer has a limit of its own, which must follow the buffer. */
+static void set_window_limit(int socket, size_t bytes)
+{
+    set_option(socket, IPPROTO_TCP, TCP_WINDOW_CLAMP, bytes);
+}
+
+static void set_locks(const struct socket_buffers *buffers, bool lock_receive)
+{
+    const size_t send_lock = buffers->send_is_autotuned ? 0 : LOCK_SEND;
+    const size_t receive_lock = lock_receive ? LOCK_RECEIVE : 0;
+    set_option(buffers->socket, SOL_SOCKET, SO_BUF_LOCK, send_lock | receive_lock);
+}
+
+void socket_buffers_for_listener(int listener)
+{
+    set_size(listener, SO_RCVBUF, WAITING_BUFFER_BYTES);
+    /* A locked listener would agree with each peer never to use a window over 64 KiB. */
+    set_option(listener, SOL_SOCKET, SO_BUF_LOCK, 0);
+}
+
+void socket_buffers_for_waiting(int socket)
+{
+    set_size(socket, SO_RCVBUF, WAITING_BUFFER_BYTES);
+}
+
+static void set_narrow_receive(int socket)
+{
+    set_size(socket, SO_RCVBUF, NARROW_BUFFER_BYTES);
+    set_window_limit(socket, NARROW_BUFFER_BYTES);
+}
+
+struct socket_buffers socket_buffers_for_serving(int socket)
+{
+    set_narrow_receive(socket);
+    set_size(socket, SO_SNDBUF, NARROW_BUFFER_BYTES);
+    return (struct socket_buffers){.socket = socket};
+}
+
+/* One buffer takes at most a third of what there is for it, which leaves some for the next. */
+static size_t affordable_charge(size_t present_charge)
+{
+    return (budget_room_for_sockets() + present_charge) / 3;
+}
+
+static bool raise_charge(size_t *charge, size_t bytes)
+{
+    if (!budget_take_for_socket(bytes - *charge))
+        return false;
+    *charge = bytes;
+    return true;
+}
+
+static void drop_charge(size_t *charge)
+{
+    budget_return_from_socket(*charge);
+    *charge = 0;
+}
+
+/*
+ * Told that a reader wants at least so many bytes at a time, Linux enlarges an unlocked buffer
+ * until they fit, whatever the cap. It adds an overhead that depends on the packets seen so far.
+ */
+static void grow_receive_past_cap(const struct socket_buffers *buffers, size_t payload_bytes)
+{
+    set_locks(buffers, false);
+    set_option(buffers->socket, SOL_SOCKET, SO_RCVLOWAT, payload_bytes);
+    set_option(buffers->socket, SOL_SOCKET, SO_RCVLOWAT, 1);
+    set_locks(buffers, true);
+}
+
+/* Makes the receive buffer as large as it can be without passing `most`. Returns its size. */
+static size_t resize_receive(const struct socket_buffers *buffers, size_t most)
+{
+    const int socket = buffers->socket;
+    for (size_t payload = most / 4 * 3; payload > MOST_SETTABLE_BYTES; payload = payload / 3 * 2) {
+        set_size(socket, SO_RCVBUF, MOST_SETTABLE_BYTES);
+        grow_receive_past_cap(buffers, payload);
+        if (receive_size(socket) <= most)
+            return receive_size(socket);
+    }
+    set_size(socket, SO_RCVBUF, MIN(most, MOST_SETTABLE_BYTES));
+    return receive_size(socket);
+}
+
+void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
+{
+    /* Up to half of a receive buffer goes to Linux's own records of the packets. */
+    const size_t helpful = 2 * MIN(bytes, MOST_RECEIVE_BYTES / 2);
+    const size_t size = MIN(helpful, affordable_charge(buffers->receive_charge));
+    const size_t present_size = MAX(buffers->receive_charge, NARROW_BUFFER_BYTES);
+    if (size < 2 * present_size) /* a smaller step is not worth its system calls */
+        return;
+    if (!raise_charge(&buffers->receive_charge, size))
+        return;
+    set_window_limit(buffers->socket, resize_receive(buffers, size));
+}
+
+static size_t autotuned_send_limit = 4 * MIB; /* Linux's default */
+
+static void read_autotuned_send_limit(void)
+{
+    FILE *file = fopen("/proc/sys/net/ipv4/tcp_wmem", "r");
+    if (!file)
+        return;
+    char third_number[32];
+    if (fscanf(file, "%*s %*s %31s", third_number) == 1)
+        autotuned_send_limit = strtoul(third_number, NULL, 10);
+    fclose(file);
+}
+
+/* There a larger buffer gains no speed, and costs CPU since it does not stay in the cache. */
+static bool has_short_round_trip(int socket)
+{
+    struct tcp_info info = {0};
+    socklen_t size = sizeof info;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+    return info.tcpi_min_rtt > 0 && info.tcpi_min_rtt < SHORT_ROUND_TRIP_US;
+}
+
+static bool autotune_send(struct socket_buffers *buffers)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_autotuned_send_limit);
+    const size_t charge = MAX(autotuned_send_limit, MOST_SETTABLE_BYTES) + SEGMENT_BYTES;
+    if (charge > affordable_charge(buffers->send_charge))
+        return false;
+    if (!raise_charge(&buffers->send_charge, charge))
+        return false;
+    set_size(buffers->socket, SO_SNDBUF, MOST_SETTABLE_BYTES);
+    buffers->send_is_autotuned = true;
+    set_locks(buffers, true);
+    return true;
+}
+
+bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)
+{
+    if (buffers->send_is_autotuned)
+        return true;
+    const size_t helpful = MAX(bytes + bytes / 8, LEAST_WIDE_SEND_BYTES);
+    const bool needs_more = helpful > MOST_SETTABLE_BYTES && !has_short_round_trip(buffers->socket);
+    if (needs_more && autotune_send(buffers))
+        return true;
+
+    const size_t helpful_charge = MIN(helpful, MOST_SETTABLE_BYTES) + SEGMENT_BYTES;
+    const size_t charge = MIN(helpful_charge, affordable_charge(buffers->send_charge));
+    const bool is_a_gain =
+        charge > buffers->send_charge && charge >= LEAST_WIDE_SEND_BYTES + SEGMENT_BYTES;
+    if (is_a_gain && raise_charge(&buffers->send_charge, charge))
+        set_size(buffers->socket, SO_SNDBUF, charge - SEGMENT_BYTES);
+    return buffers->send_charge > 0;
+}
+
+void socket_buffers_narrow_receive(struct socket_buffers *buffers)
+{
+    if (buffers->receive_charge == 0)
+        return;
+    set_narrow_receive(buffers->socket);
+    drop_charge(&buffers->receive_charge);
+}
+
+void socket_buffers_narrow_send(struct socket_buffers *buffers)
+{
+    if (buffers->send_charge == 0)
+        return;
+    set_size(buffers->socket, SO_SNDBUF, NARROW_BUFFER_BYTES);
+    buffers->send_is_autotuned = false;
+    drop_charge(&buffers->send_charge);
+}
+
+void socket_buffers_release(const struct socket_buffers *buffers)
+{
+    budget_return_from_socket(buffers->receive_charge + buffers->send_charge);
+}

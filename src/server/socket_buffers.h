@@ -1,0 +1,44 @@
+/*
+ * The sizes of a connection's two socket buffers. Left to itself, Linux lets each grow to
+ * megabytes, and cgroup v2 charges that to the container. So a connection has narrow buffers, which
+ * are part of its fixed cost. While it moves much it gets wide ones, if the memory budget can spare
+ * them.
+ */
+#ifndef SERVER_SOCKET_BUFFERS_H
+#define SERVER_SOCKET_BUFFERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct socket_buffers {
+    int socket;
+    /* What each buffer is charged to the budget; 0 while it is narrow. */
+    size_t receive_charge;
+    size_t send_charge;
+    bool send_is_autotuned; /* Linux sizes it, and the charge is the most that Linux would choose */
+};
+
+/* Gives a listener the small receive buffer that its new connections inherit. */
+void socket_buffers_for_listener(int listener);
+
+/* Keeps Linux from enlarging that small buffer, for a connection that must wait. */
+void socket_buffers_for_waiting(int socket);
+
+/* Gives narrow buffers to a connection that is about to be served. */
+struct socket_buffers socket_buffers_for_serving(int socket);
+
+/* Widens the receive buffer for an upload of `bytes`, as far as that helps and the budget allows.
+ */
+void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes);
+
+/* The same for sending. Returns whether the send buffer is wide afterwards. */
+bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes);
+
+/* These do nothing to a buffer that is narrow. The send buffer must be empty. */
+void socket_buffers_narrow_receive(struct socket_buffers *buffers);
+void socket_buffers_narrow_send(struct socket_buffers *buffers);
+
+/* Returns the charges of a socket that is being closed. */
+void socket_buffers_release(const struct socket_buffers *buffers);
+
+#endif

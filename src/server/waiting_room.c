@@ -1,0 +1,186 @@
+#include "waiting_room.h"
+
+#include "http/request.h"
+#include "occupancy.h"
+#include "runtime/clock.h"
+#include "runtime/log.h"
+#include "runtime/machine.h"
+#include "socket_buffers.h"
+
+#include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+struct waiter {
+    TAILQ_ENTRY(waiter) link;
+    int socket;
+    enum queue queue;
+    int64_t joined_ns; /* that queue */
+};
+
+TAILQ_HEAD(waiter_list, waiter);
+
+static struct request_context context; /* for the replies and the counts of the main thread */
+static int epoll;
+static struct waiter_list queues[QUEUE_COUNT];
+static size_t counts[QUEUE_COUNT];
+
+int waiting_room_open(const struct settings *settings)
+{
+    context = (struct request_context){settings, metrics_new_shard(), occupancy_status};
+    if (!context.shard)
+        return -1;
+    for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
+        TAILQ_INIT(&queues[queue]);
+    epoll = epoll_create1(0);
+    return epoll;
+}
+
+size_t waiting_room_count(enum queue queue)
+{
+    return counts[queue];
+}
+
+size_t waiting_room_total(void)
+{
+    return counts[QUEUE_SILENT] + counts[QUEUE_REQUESTS] + counts[QUEUE_PROBES];
+}
+
+static void publish_count(void)
+{
+    occupancy_set_waiting(counts[QUEUE_REQUESTS] + counts[QUEUE_PROBES]);
+}
+
+static void join_queue(struct waiter *waiter, enum queue queue)
+{
+    waiter->queue = queue;
+    waiter->joined_ns = clock_now_ns();
+    TAILQ_INSERT_TAIL(&queues[queue], waiter, link);
+    counts[queue]++;
+    publish_count();
+}
+
+static void leave_queue(struct waiter *waiter)
+{
+    TAILQ_REMOVE(&queues[waiter->queue], waiter, link);
+    counts[waiter->queue]--;
+    publish_count();
+}
+
+/* Returns the waiter's socket, which is still open. */
+static int leave_room(struct waiter *waiter)
+{
+    const int socket = waiter->socket;
+    epoll_ctl(epoll, EPOLL_CTL_DEL, socket, NULL);
+    leave_queue(waiter);
+    free(waiter);
+    return socket;
+}
+
+int waiting_room_take(enum queue queue)
+{
+    return leave_room(TAILQ_FIRST(&queues[queue]));
+}
+
+/* Closes the socket, with a 503 if it has sent anything. */
+static void turn_away(int socket)
+{
+    static struct log_throttle throttle;
+    /* Closing with bytes unread would be a reset, which could make the client miss the 503. */
+    char unread[2 * WAITING_BUFFER_BYTES];
+    if (recv(socket, unread, sizeof unread, 0) > 0) {
+        request_turn_away(&context, socket);
+        log_warning(&throttle, "request shed", "it could wait no longer for --max-connections");
+    }
+    close(socket);
+}
+
+static enum queue queue_for(int socket)
+{
+    char text[WAITING_BUFFER_BYTES];
+    const ssize_t length = recv(socket, text, sizeof text - 1, MSG_PEEK);
+    if (length <= 0)
+        return QUEUE_SILENT;
+    text[length] = '\0';
+    return request_is_probe(text) ? QUEUE_PROBES : QUEUE_REQUESTS;
+}
+
+/*
+ * A client that has hung up is turned away rather than just closed, as it may have shut only its
+ * sending side. A probe that does so is still answered, because it never waits for long.
+ */
+static void on_event(struct waiter *waiter, bool has_hung_up)
+{
+    const enum queue queue = queue_for(waiter->socket);
+    if (has_hung_up && queue != QUEUE_PROBES) {
+        turn_away(leave_room(waiter));
+    } else if (queue != waiter->queue) {
+        leave_queue(waiter);
+        join_queue(waiter, queue);
+    }
+}
+
+void waiting_room_read_events(void)
+{
+    struct epoll_event events[256];
+    const int count = epoll_wait(epoll, events, sizeof events / sizeof *events, 0);
+    for (int i = 0; i < count; i++)
+        on_event(events[i].data.ptr, events[i].events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR));
+}
+
+/*
+ * The oldest silent connection goes first, and otherwise the newest request. But the last few
+ * silent ones are spared if they can be, since they may be probes whose bytes are on their way.
+ */
+static struct waiter *choose_who_goes(void)
+{
+    if (counts[QUEUE_SILENT] > SPARE_CONNECTIONS)
+        return TAILQ_FIRST(&queues[QUEUE_SILENT]);
+    if (counts[QUEUE_REQUESTS] > 0)
+        return TAILQ_LAST(&queues[QUEUE_REQUESTS], waiter_list);
+    if (counts[QUEUE_SILENT] > 0)
+        return TAILQ_FIRST(&queues[QUEUE_SILENT]);
+    return TAILQ_LAST(&queues[QUEUE_PROBES], waiter_list);
+}
+
+static void make_room(void)
+{
+    struct waiter *waiter = choose_who_goes();
+    if (waiter->queue == QUEUE_SILENT)
+        metrics_add(context.shard, METRIC_CONNECTIONS_DROPPED, 1);
+    turn_away(leave_room(waiter));
+}
+
+/* Edge-triggered, because the bytes stay unread and only new ones should raise an event. */
+static bool watch(struct waiter *waiter)
+{
+    struct epoll_event event = {.events = EPOLLIN | EPOLLRDHUP | EPOLLET, .data.ptr = waiter};
+    return epoll_ctl(epoll, EPOLL_CTL_ADD, waiter->socket, &event) == 0;
+}
+
+void waiting_room_add(int socket)
+{
+    if (waiting_room_total() >= context.settings->max_waiting)
+        make_room();
+    socket_buffers_for_waiting(socket);
+    struct waiter *waiter = malloc(sizeof *waiter);
+    if (!waiter) {
+        turn_away(socket);
+        return;
+    }
+    waiter->socket = socket;
+    join_queue(waiter, queue_for(socket));
+    if (!watch(waiter))
+        turn_away(leave_room(waiter));
+}
+
+void waiting_room_expire(enum queue queue, int64_t before_ns)
+{
+    struct waiter *next = TAILQ_FIRST(&queues[queue]);
+    while (next && next->joined_ns < before_ns) {
+        struct waiter *waiter = next;
+        next = TAILQ_NEXT(waiter, link);
+        turn_away(leave_room(waiter));
+    }
+}
