@@ -11,6 +11,13 @@
     ASSET(icon, "src/web/icon.svg", "/icon.svg", "image/svg+xml")                                  \
     ASSET(app, "src/web/app.js", "/app.js", SCRIPT)                                                \
     ASSET(row, "src/web/row.js", "/row.js", SCRIPT)                                                \
+    ASSET(row_label, "src/web/label.js", "/label.js", SCRIPT)                                      \
+    ASSET(row_list, "src/web/list.js", "/list.js", SCRIPT)                                         \
+    ASSET(row_literal, "src/web/literal.js", "/literal.js", SCRIPT)                                \
+    ASSET(row_pile, "src/web/pile.js", "/pile.js", SCRIPT)                                         \
+    ASSET(row_quote, "src/web/quote.js", "/quote.js", SCRIPT)                                      \
+    ASSET(row_scanner, "src/web/scanner.js", "/scanner.js", SCRIPT)                                \
+    ASSET(row_wrappers, "src/web/wrappers.js", "/wrappers.js", SCRIPT)                             \
     ASSET(row_link, "src/web/link.js", "/link.js", SCRIPT)                                         \
     ASSET(game, "src/web/game.js", "/game.js", SCRIPT)                                             \
     ASSET(draw, "src/web/draw.js", "/draw.js", SCRIPT)                                             \

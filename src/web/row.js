@@ -1,133 +1,113 @@
-// Reads a row as people type or paste it. A row has one kind of separator, each cell is one whole
-// number, and no number is thrown away. Text with two readings gets a message, never a guess.
+// Reads a row as people type or paste it. Only these shapes are read, and any other text gets a
+// message. docs/page.md has the same table.
+//
+// | Shape | Example |
+// | --- | --- |
+// | A list | `1, 2, 3, 7`, or a spreadsheet's row or column |
+// | A list with a label | `piles: 1, 2, 3, 7` or `row = 1 2 3 7` |
+// | A literal in code, or its print-out | `int a[4] = {1, 2, 3, 7};` or `[1. 2. 3. 7.]` |
+// | A game's JSON | `{"id": 5, "stoneValue": [1, 2, 3, 7]}` |
+// | R's print-out | `[1] 1 2 3 7` |
+// | A worked example | `Example 1: Input: stoneValue = [1,2,3,7] Output: "Bob"` |
+import { checkDeclaration, splitLabel } from "./label.js";
+import { splitList } from "./list.js";
+import { readLiteral } from "./literal.js";
+import { readPile } from "./pile.js";
+import { outsideError, quote } from "./quote.js";
 
-/**
- * The first of these that a text uses is its separator. Those that cannot be part of a number come
- * first, so that a message quotes `1,200` whole.
- */
-const SEPARATORS = ["\n", "\t", ";", ","];
-/** Any space but one that binds thousands, as the no-break space of `1 200` does in French. */
-const SPACES = /(?!(?<=\d)[^\S ]\d{3}(?!\d))\s+/;
-const NUMBER = /^([-+]?(?:0|[1-9]\d*))(?:\.(\d+))?(?:e([-+]?\d{1,2}))?$/i;
-const HOW_TO_MEND = "Use one kind of separator between piles, and none for thousands.";
-
-/** @param {string} cell */
-const quote = (cell) => `“${cell.length > 30 ? `${cell.slice(0, 30)}…` : cell}”`;
+const EXAMPLE_HEADING = /^\s*(?:Example ?\d*[:.]?\s*)?(?=Input\b)/i;
+/** The prompt of Python, IPython or R, with the variable's name if its print-out follows. */
+const PROMPT = /^\s*(?:>>> |> |In \[\d+\]: |Out\[\d+\]:)(?:[A-Za-z_]\w*\n)?/;
+/** R starts each line with the position of its first number. */
+const R_LINE = /^\s*\[(\d+)\] +(?=[-"]?[\dNI])/;
+const AMOUNT = String.raw`(?:\d+|\d{1,3}(?:,\d\d)*(?:[,.\s]\d{3})+)(?:\.\d+|,00)?`;
+/** One unsigned amount in parentheses that are not a call's, such as `(3)` or `(1,200.00)`. */
+const ACCOUNTING_NEGATIVE = new RegExp(String.raw`(?<![\w>!])\(\s*${AMOUNT}\s*\)`);
 
 /**
  * Spells minus signs, full-width forms and line breaks one way, and drops writing-direction marks.
+ * The full-width comma stays, since it tells `2,400，1,100` from `2,400,1,100`.
  * @param {string} text
  */
 const respell = (text) =>
   text
     .replace(/[−–]/g, "-")
-    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/(?!，)[！-～]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\r\n?/g, "\n")
     .replace(/\p{Bidi_Control}/gu, "");
 
 /**
- * Parts the list from the code around it, as in `int a[4] = {1, 2, 3, 7};` or `row = 1 2`.
- * @param {string} text
- * @returns {{list: string, around: string}}
+ * @param {string} example
+ * @returns {string} its input, without the heading, the output and the explanation
  */
-function unwrap(text) {
-  const label = text.match(/^\s*\p{L}[^=[({]*(?:\[[^=\]]*\]\s*)*=/u)?.[0] ?? "";
-  const value = text.slice(label.length);
-  const inner = [...value.matchAll(/[[({]([^[\](){}]*)[\])}]/g)].at(-1);
-  if (!inner) return { list: value, around: label };
-  return {
-    list: inner[1].trim().replaceAll("\n", " "), // between brackets, lines are only layout
-    around: `${label}${value.slice(0, inner.index)} ${value.slice(inner.index + inner[0].length)}`,
-  };
+function inputOfExample(example) {
+  const body = example.replace(EXAMPLE_HEADING, "");
+  if (body.split(/\bInput ?[:\n]/i).length > 2)
+    throw new Error("There is more than one example. Enter one at a time.");
+  return body.split(/\b(?:Output|Explanation) ?[:\n]/i, 1)[0];
 }
 
 /**
- * @param {string} list
- * @returns {string[]} its cells, blank ones included
+ * @param {string} printOut
+ * @returns {bigint[]}
  */
-function split(list) {
-  const bare = list.trim().replace(/[,;]$/, "").trim();
-  // White space beside a comma or a semicolon is only padding.
-  const gaps = (bare.match(/[\s,;]+/g) ?? []).map((gap) => gap.match(/[,;]/)?.[0] ?? gap).join("");
-  const separator = SEPARATORS.find((one) => gaps.includes(one));
-  if (!separator) return bare ? bare.split(SPACES) : [];
-  if (separator === ",") refuseCommasInNumbers(bare);
-  // A tab at either end of a spreadsheet's row stands for a blank cell.
-  return (separator === "\t" ? list : bare).split(separator).map((cell) => cell.trim());
-}
-
-/**
- * Commas that are all alike separate piles. Where the spacing differs (`1,200, 2,500`) or only the
- * last part has decimals (`1,200.00`), some may be inside numbers. One `7,5` is taken for a slip.
- * @param {string} list
- */
-function refuseCommasInNumbers(list) {
-  const parts = list.split(/,\s+/);
-  const grouped = /^[-+]?\d{1,3}(,\d{2,3})*,\d{3}(\.\d+)?$/;
-  const decimal = /^[-+]?[\d.]+,\d+$/;
-  const tight = parts.filter((part) => part.includes(","));
-  const hasSecondReading =
-    parts.length > 1 &&
-    tight.every((part) => grouped.test(part) || (decimal.test(part) && tight.length > 1));
-  const suspect = (hasSecondReading && tight[0]) || list.match(/(?<![.\d])\d{1,3},\d{3}\.\d+/)?.[0];
-  if (suspect) throw new Error(`${quote(suspect)} may be one number or several. ${HOW_TO_MEND}`);
-}
-
-/**
- * @param {string} cell
- * @param {number} index
- * @param {string[]} cells
- * @returns {bigint}
- */
-function readPile(cell, index, cells) {
-  if (!cell) {
-    const place = index ? `after ${quote(cells[index - 1])}` : "at the front";
-    throw new Error(`A pile is missing ${place}. Fill the gap or remove it.`);
+function readRPrintOut(printOut) {
+  const cells = [];
+  for (const line of printOut.trim().split("\n")) {
+    const [start, position] = line.match(R_LINE) ?? [];
+    if (!start) throw outsideError(line);
+    const expected = cells.length + 1;
+    if (Number(position) !== expected)
+      throw new Error(`${quote(line)} should start at [${expected}]. Enter one whole print-out.`);
+    for (const cell of line.slice(start.length).trim().split(/\s+/)) cells.push(cell);
   }
-  const number = cell.replace(/^"(.*)"$/, "$1");
-  const [, whole, fraction = "", exponent = "0"] = number.match(NUMBER) ?? [];
-  if (!whole)
-    throw new Error(
-      /^[-+]?\d[-\d\s,;.'’]*$/.test(number)
-        ? `${quote(cell)} is not one plain number. ${HOW_TO_MEND}`
-        : `${quote(cell)} is not a number. Write each pile in digits, such as 7 or -3.`,
-    );
-  if (/^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(number))
-    throw new Error(
-      `${quote(cell)} may mean ${Number(number)} or ${whole}${fraction}. Write the pile without a point.`,
-    );
-
-  const digits = BigInt(whole + fraction);
-  const places = Number(exponent) - fraction.length;
-  const scale = 10n ** BigInt(Math.abs(places));
-  if (places >= 0) return digits * scale;
-  if (digits % scale) throw new Error(`${quote(cell)} has a fraction. Make each pile whole.`);
-  return digits / scale;
-}
-
-/**
- * Around the list, digits may only be part of a name (`int64`) or declare its length (`a[4] =`).
- * @param {string} around
- * @param {number} length
- */
-function refuseStrayNumbers(around, length) {
-  const stray = around
-    .replace(new RegExp(`^([^=]*)\\b${length}(?=\\s*[\\]>][^=]*=)`), "$1")
-    .replace(/[\p{L}_][\p{L}\p{N}_]*/gu, " ")
-    .match(/\p{N}+/u);
-  if (stray)
-    throw new Error(`${quote(stray[0])} lies outside the row. Enter the piles alone, as one list.`);
+  return cells.map(readPile);
 }
 
 /**
  * @param {string} text
+ * @returns {bigint[]}
+ */
+function readList(text) {
+  const { label, value } = splitLabel(text);
+  // One tab or line break after a label is spacing, not a blank cell.
+  const list = label ? value.replace(/^ *[\t\n]/, "") : value;
+  const cells = splitList(list);
+  if (!cells.length) throw new Error("Enter a row of piles, such as 1, 2, 3, 7.");
+  checkDeclaration(label, cells.length);
+  // In `count: 3` above a column, the label names the first number and not the row.
+  const labelsFirstCell = label && /^ *[-+]?\d+ *\n\s*[-+\d]/.test(value);
+  if (labelsFirstCell)
+    throw new Error(
+      `${quote(`${label} ${cells[0]}`)} may not be a pile. Start the column on a line of its own.`,
+    );
+  return cells.map(readPile);
+}
+
+/** @param {string} text */
+function refuseAccountingNegative(text) {
+  const [amount] = text.match(ACCOUNTING_NEGATIVE) ?? [];
+  if (amount)
+    throw new Error(`${quote(amount)} may be negative. Write a minus sign, or no parentheses.`);
+}
+
+/**
+ * @param {string} text
+ * @returns {bigint[]}
+ */
+function readShape(text) {
+  if (R_LINE.test(text)) return readRPrintOut(text);
+  if (/[[{]/.test(text)) return readLiteral(text);
+  refuseAccountingNegative(text);
+  return text.includes("(") ? readLiteral(text) : readList(text);
+}
+
+/**
+ * @param {string} pasted
  * @returns {bigint[]} or throws a message for the visitor
  */
-export function readRow(text) {
-  const { list, around } = unwrap(respell(text));
-  const cells = split(list);
-  refuseStrayNumbers(around, cells.length);
-  if (!cells.length && !/\[\s*\](?!\s*=)/.test(text))
-    throw new Error("Enter a row of piles, such as 1, 2, 3, 7.");
-  return cells.map(readPile);
+export function readRow(pasted) {
+  const text = respell(pasted);
+  const row = EXAMPLE_HEADING.test(text) ? inputOfExample(text) : text;
+  return readShape(row.replace(PROMPT, ""));
 }

@@ -140,6 +140,16 @@ pageTest(
   },
 );
 
+pageTest("a paste is read, or its fault is named", "", async ({ enter, shows, address }) => {
+  await enter('{"id": "[9, 9]", "stoneValue": [4, 5, 6]}');
+  await shows("#verdict", "Alice wins by 15");
+  assert.equal(await address(), `${home}#4,5,6`);
+  await enter("\n4\n5");
+  await shows("#error", "A pile is missing at the front");
+  await enter("sorted([7, 1])");
+  await shows("#error", "“sorted(” does not start a list");
+});
+
 pageTest("links open their rows", "#1,200,300", async ({ page, shows }) => {
   await shows("#verdict", "Alice wins by 501");
   assert.equal(await page.$eval("#row", (box) => box.value), "1, 200, 300");
