@@ -18,6 +18,7 @@ import { candidatesAt, takeAt } from "./game.js";
 
 const MOVES_SHOWN = 4;
 const PILES_AHEAD = 12;
+let leastPageHeight = 0;
 
 /**
  * @param {Game} game
@@ -85,14 +86,21 @@ function draw(game, moves, side, pile) {
   );
 }
 
-/**
- * A page that gets shorter while scrolled to its end slides down, controls and all, so during play
- * it only grows.
- */
-function holdPageHeight() {
-  const results = byId("results");
-  results.style.minHeight = `${results.getBoundingClientRect().height}px`;
+/** @param {number} pixels */
+function setLeastPageHeight(pixels) {
+  leastPageHeight = pixels;
+  document.body.style.minHeight = `${pixels}px`;
 }
+
+/**
+ * A page that gets shorter while scrolled to its end slides down, controls and all. So the page is
+ * kept long enough to reach the bottom of the window, and no longer.
+ */
+const holdScrollPosition = () => setLeastPageHeight(scrollY + innerHeight);
+
+/** Gives up the blank space that has scrolled out of sight. */
+const releaseBlankSpace = () =>
+  setLeastPageHeight(Math.min(leastPageHeight, scrollY + innerHeight));
 
 /**
  * @param {Game} game
@@ -111,8 +119,8 @@ function startGame(game, side) {
   };
   const reply = () => {
     if (moves.length % 2 !== side) move(takeAt(game, nextPile()));
+    holdScrollPosition();
     draw(game, moves, side, nextPile());
-    holdPageHeight();
   };
 
   for (const take of [1, 2, 3])
@@ -133,6 +141,6 @@ function startGame(game, side) {
 
 /** @param {Game} game */
 export function showPlay(game) {
-  byId("results").style.minHeight = "";
+  onscroll = releaseBlankSpace;
   startGame(game, 0);
 }

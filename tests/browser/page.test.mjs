@@ -109,6 +109,30 @@ pageTest(
 );
 
 pageTest(
+  "Undo leaves no blank page to scroll through",
+  `#${Array(20).fill("1,2,3,4,5")}`,
+  async ({ page, texts }) => {
+    const pageHeight = () => page.evaluate(() => document.documentElement.scrollHeight);
+    const atStart = await pageHeight();
+    for (let i = 0; i < 12; i++) await page.click("#take-1");
+    assert.ok((await pageHeight()) > atStart + PHONE.height);
+    await page.$eval("#take-1", (button) => button.scrollIntoView());
+    for (let i = 0; i < 12; i++) await page.click("#undo");
+    assert.deepEqual(await texts(".history li"), []);
+    const windowBottom = await page.evaluate(() => Math.round(scrollY + innerHeight));
+    assert.ok(windowBottom > atStart);
+    assert.equal(await pageHeight(), windowBottom);
+
+    await page.evaluate(async () => {
+      scrollTo(0, 0);
+      await new Promise((resolve) => addEventListener("scroll", resolve));
+    });
+    assert.equal(await pageHeight(), atStart);
+  },
+  PHONE,
+);
+
+pageTest(
   "the table follows its current cell",
   "#100000,-250000,300000,70000",
   async ({ page }) => {
