@@ -132,6 +132,22 @@ pageTest(
   PHONE,
 );
 
+pageTest("a button that becomes disabled keeps its focus ring", "#5", async ({ page, press }) => {
+  const looks = (selector) =>
+    page.$eval(selector, (button) => {
+      const { outline, opacity, color, backgroundColor } = getComputedStyle(button);
+      return { ring: { outline, opacity }, face: { color, backgroundColor, opacity } };
+    });
+  for (const selector of ["#step", "#back"]) {
+    await press(selector, "Shift");
+    const enabled = await looks(`${selector}:focus-visible[aria-disabled="false"]`);
+    await press(selector, "Enter");
+    const disabled = await looks(`${selector}:focus-visible[aria-disabled="true"]`);
+    assert.deepEqual(disabled.ring, enabled.ring);
+    assert.notDeepEqual(disabled.face, enabled.face);
+  }
+});
+
 pageTest(
   "the table follows its current cell",
   "#100000,-250000,300000,70000",
