@@ -7,6 +7,8 @@ import { showPlay } from "./play.js";
 import { readRow } from "./row.js";
 import { showTable } from "./table.js";
 
+const IME_KEY_CODE = 229;
+
 const input = inputById("row");
 const results = byId("results");
 let latest = 0;
@@ -75,6 +77,8 @@ byId("row-form").addEventListener("submit", (event) => {
 });
 input.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
+  // Safari ends a composition before its Enter arrives, and marks that key only by its code.
+  if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
   event.preventDefault();
   showRow(false);
 });

@@ -148,6 +148,22 @@ pageTest("a button that becomes disabled keeps its focus ring", "#5", async ({ p
   }
 });
 
+pageTest("the Enter that confirms an IME's text does not solve", "", async ({ page, paste }) => {
+  const statusAfterEnter = (details) =>
+    page.$eval(
+      "#row",
+      (box, details) => {
+        box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ...details }));
+        return document.getElementById("status").textContent;
+      },
+      details,
+    );
+  await paste("#row", "８");
+  assert.equal(await statusAfterEnter({ isComposing: true }), "The result is old");
+  assert.equal(await statusAfterEnter({ keyCode: 229 }), "The result is old");
+  assert.equal(await statusAfterEnter({ keyCode: 13 }), "Solving…");
+});
+
 pageTest(
   "the table follows its current cell",
   "#100000,-250000,300000,70000",
