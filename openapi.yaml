@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: stonegame
-  version: 1.1.0
+  version: 1.2.0
   summary: Solves Stone Game III exactly.
   description: |
     Alice and Bob take turns, Alice first, taking 1, 2 or 3 piles from the front of a row. Values

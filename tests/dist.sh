@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs from the tarball, deletes the source, and has the binary serve its built-in files.
+# Installs from the tarball on old headers, deletes the source, and has the binary serve its built-in files.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
@@ -12,6 +12,11 @@ if git rev-parse --git-dir >/dev/null 2>&1; then
 else
     echo "SKIPPED the checkout with core.autocrlf: this is no git repository"
 fi
+
+# Headers from before Linux 5.14 lack SO_BUF_LOCK.
+mkdir -p "$scratch/old-headers/asm"
+printf '#include_next <asm/socket.h>\n#undef SO_BUF_LOCK\n' >"$scratch/old-headers/asm/socket.h"
+export CPPFLAGS="${CPPFLAGS:-} -isystem $scratch/old-headers"
 
 make -s dist BUILD="$scratch"
 tar -xzf "$scratch"/stonegame-*.tar.gz -C "$scratch"

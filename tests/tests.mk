@@ -59,7 +59,9 @@ test-browser: $(PROGRAM) $(NODE_MODULES) ## Drive the page in Chromium and Firef
 	node --test tests/browser/*.test.mjs
 
 test-stress: $(PROGRAM) ## Overload, soak and restart it; SOAK_SECONDS sets the soak's length
-	node --test-reporter spec --test-name-pattern '$(or $(ONLY),.)' tests/stress/stress.test.mjs
+	for file in tests/stress/*.test.mjs; do \
+	  node --test-reporter spec --test-name-pattern '$(or $(ONLY),.)' $$file || exit; \
+	done
 
 test-arm64: ## Test the solver and number code for aarch64 under qemu
 	tests/arm64.sh $(BUILD)/arm64

@@ -12,6 +12,8 @@ enum {
     NARROW_BUFFER_BYTES = 16384,
     /* The receive buffer of a connection that is not yet served. */
     WAITING_BUFFER_BYTES = 8192,
+    /* All that such a connection costs: that buffer, a packet's overflow, and Linux's records. */
+    WAITING_BYTES = 16384,
 };
 
 /* How many connections may be served past the limit: for probes, and during shutdown. */

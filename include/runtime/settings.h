@@ -31,7 +31,10 @@ struct settings {
     size_t threads;
     size_t max_memory_bytes;
     size_t max_connections;
-    size_t max_waiting; /* connections that wait to be served; it has no flag */
+
+    /* These have no flag, and machine_fit always chooses them. */
+    size_t max_waiting;     /* how many connections may wait to be served */
+    size_t prepaid_waiting; /* how many of those have memory set aside outside the budget */
 };
 
 /*

@@ -72,7 +72,7 @@ struct reply reply_with_answer(struct request *request, const char *type)
         return reply_with_bytes(type, answer->text.data, length);
 
     struct account *account = &request->call.account;
-    if (!budget_hold(account, account->held + STREAM_BLOCK_BYTES))
+    if (!buffers_hold_other(account, account->held + STREAM_BLOCK_BYTES))
         return reply_with_failure(request, out_of_memory());
     struct MHD_Response *response = MHD_create_response_from_callback(
         length, STREAM_BLOCK_BYTES, on_answer_wanted, answer, NULL);

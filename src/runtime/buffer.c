@@ -93,6 +93,14 @@ void buffer_free(struct buffer *buffer)
     *buffer = (struct buffer){.account = buffer->account};
 }
 
+bool buffers_hold_other(struct account *account, size_t bytes)
+{
+    if (!budget_hold(account, bytes))
+        return false;
+    mappings_fit_budget();
+    return true;
+}
+
 void buffers_trim(void)
 {
     mappings_trim();

@@ -15,19 +15,14 @@
 #define THREAD_BYTES (512 * KIB) /* a worker's stack, and cJSON's tree of one game */
 #define RECORD_BYTES (8 * KIB)   /* what Linux, libmicrohttpd and we keep about one connection */
 
-/* A receive buffer may overflow by its last packet. */
-#define WITH_LAST_PACKET(buffer_bytes) ((size_t)(buffer_bytes)*3 / 2)
-
-/* A connection that waits has only Linux's half of the records. */
-#define WAITING_BYTES (RECORD_BYTES / 2 + WITH_LAST_PACKET(WAITING_BUFFER_BYTES))
-
-/* A connection that is served, with a small request and with both narrow buffers full. */
+/* A served connection with a small request and full narrow buffers. The last packet may overflow.
+ */
 #define SERVED_BYTES                                                                               \
-    (RECORD_BYTES + POOL_BYTES + SMALL_REQUEST_BYTES + WITH_LAST_PACKET(NARROW_BUFFER_BYTES) +     \
+    (RECORD_BYTES + POOL_BYTES + SMALL_REQUEST_BYTES + NARROW_BUFFER_BYTES * 3 / 2 +               \
      NARROW_BUFFER_BYTES)
 
 /* For every eight connections that are served, there is memory for five more to wait. */
-#define SERVED_AND_WAITING_BYTES (SERVED_BYTES + WAITING_BYTES * 5 / 8)
+#define SERVED_AND_WAITING_BYTES (SERVED_BYTES + (size_t)WAITING_BYTES * 5 / 8)
 
 enum {
     DEFAULT_MAX_CONNECTIONS = 4096,
@@ -97,6 +92,9 @@ void machine_fit(struct machine machine, struct settings *settings)
     /* Those that wait get what is left of the memory, but between a sixteenth and an eighth. */
     const size_t served_memory = (settings->max_connections + SPARE_CONNECTIONS) * SERVED_BYTES;
     const size_t waiting_memory = MIN(left_of(memory, served_memory, memory / 16), memory / 8);
-    const size_t fitting_waiters = MAX(waiting_memory / WAITING_BYTES, 1);
-    settings->max_waiting = MIN(fitting_waiters, descriptors - settings->max_connections);
+    settings->prepaid_waiting = MAX(waiting_memory / WAITING_BYTES, 1);
+
+    /* More may wait at the budget's expense. A busy pool can open two connections for each user. */
+    const size_t wanted = MAX(settings->prepaid_waiting, 3 * settings->max_connections);
+    settings->max_waiting = MIN(wanted, descriptors - settings->max_connections);
 }

@@ -25,6 +25,7 @@ static struct request_context context; /* for the replies and the counts of the 
 static int epoll;
 static struct waiter_list queues[QUEUE_COUNT];
 static size_t counts[QUEUE_COUNT];
+static struct account account; /* pays for the waiters beyond the prepaid ones */
 
 int waiting_room_open(const struct settings *settings)
 {
@@ -45,6 +46,14 @@ size_t waiting_room_count(enum queue queue)
 size_t waiting_room_total(void)
 {
     return counts[QUEUE_SILENT] + counts[QUEUE_REQUESTS] + counts[QUEUE_PROBES];
+}
+
+/* Sets the account for that many waiters. Fails if the budget cannot pay for them. */
+static bool pay_for(size_t waiters)
+{
+    const size_t prepaid = context.settings->prepaid_waiting;
+    const size_t unpaid = waiters > prepaid ? waiters - prepaid : 0;
+    return buffers_hold_other(&account, unpaid * WAITING_BYTES);
 }
 
 static void publish_count(void)
@@ -75,6 +84,7 @@ static int leave_room(struct waiter *waiter)
     epoll_ctl(epoll, EPOLL_CTL_DEL, socket, NULL);
     leave_queue(waiter);
     free(waiter);
+    pay_for(waiting_room_total());
     return socket;
 }
 
@@ -159,13 +169,20 @@ static bool watch(struct waiter *waiter)
     return epoll_ctl(epoll, EPOLL_CTL_ADD, waiter->socket, &event) == 0;
 }
 
+static bool find_room_for_one_more(void)
+{
+    const size_t waiters = waiting_room_total() + 1;
+    return waiters <= context.settings->max_waiting && pay_for(waiters);
+}
+
 void waiting_room_add(int socket)
 {
-    if (waiting_room_total() >= context.settings->max_waiting)
+    while (!find_room_for_one_more())
         make_room();
     socket_buffers_for_waiting(socket);
     struct waiter *waiter = malloc(sizeof *waiter);
     if (!waiter) {
+        pay_for(waiting_room_total());
         turn_away(socket);
         return;
     }

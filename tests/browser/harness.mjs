@@ -25,7 +25,7 @@ const launchers = {
 };
 
 export const server = await startServer();
-const browsers = new Map();
+export const browsers = new Map();
 for (const name of process.env.BROWSERS?.split(/[ ,]+/) ?? Object.keys(launchers))
   browsers.set(name, await puppeteer.launch(launchers[name]()));
 

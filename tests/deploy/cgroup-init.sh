@@ -34,13 +34,14 @@ trial() {
         "peak $(($(cat $group/memory.peak) >> 20))"
 }
 
-trial 128 400 0
-trial 128 0 1500
-trial 128 850 850
-trial 256 1000 0
-trial 256 0 1500
-trial 256 850 850
-trial 512 1700 0
-trial 512 0 3000
-trial 512 1500 1500
+# The larger crowds overflow into the waiting room, and fill it at the two lower limits.
+trial 128 420 0
+trial 128 0 1800
+trial 128 900 900
+trial 256 900 0
+trial 256 0 3600
+trial 256 1000 1000
+trial 512 1830 0
+trial 512 0 4000
+trial 512 1500 2500
 poweroff -f

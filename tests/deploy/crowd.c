@@ -2,6 +2,8 @@
  * Usage: crowd PORT SECONDS UPLOADERS READERS. Holds that many connections to a server on loopback.
  * An uploader sends three million stones, reads what comes back, and starts again. A reader asks
  * for a table, never reads it, and keeps sending, so that both of its socket's buffers fill.
+ * Readers differ in the table's size and in their own receive buffer, whose size sets that of the
+ * segments.
  */
 #include <arpa/inet.h>
 #include <errno.h>
@@ -22,6 +24,7 @@ struct text {
 static struct client {
     const struct text *request;
     bool reads;
+    bool has_small_buffer;
     int socket;
     size_t sent;
 } clients[MOST_CLIENTS];
@@ -50,7 +53,7 @@ static void start(struct client *client)
     client->sent = 0;
     client->socket = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
     setsockopt(client->socket, SOL_SOCKET, SO_SNDBUF, &modest, sizeof modest);
-    if (!client->reads)
+    if (client->has_small_buffer)
         setsockopt(client->socket, SOL_SOCKET, SO_RCVBUF, &small, sizeof small);
     if (connect(client->socket, (struct sockaddr *)&server, sizeof server) < 0 &&
         errno != EINPROGRESS) {
@@ -88,13 +91,15 @@ int main(int argc, char **argv)
     server.sin_port = htons((uint16_t)numbers[1]);
     server.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
 
-    static struct text upload, tables[2];
+    static struct text upload, tables[3];
     upload = make_request(3000000, "1,", "close");
     tables[0] = make_request(8000, "1e14,", "close");
     tables[1] = make_request(16000, "1e14,", "keep-alive");
+    tables[2] = make_request(800, "1e15,", "keep-alive"); /* the largest that stays narrow */
     for (long i = 0; i < count; i++) {
         const bool uploads = (i + 1) * uploaders / count > i * uploaders / count; /* mixed evenly */
-        clients[i] = (struct client){uploads ? &upload : &tables[i / 2 % 2], uploads, -1, 0};
+        clients[i] = (struct client){uploads ? &upload : &tables[i / 2 % 3], uploads,
+                                     !uploads && i / 2 % 5 == 0, -1, 0};
         start(&clients[i]);
     }
     for (const time_t end = time(NULL) + numbers[2]; time(NULL) < end; usleep(1000))

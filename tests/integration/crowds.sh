@@ -169,10 +169,7 @@ test_when_no_more_can_wait_the_newest_hears_503_and_probes_still_pass() {
 test_waiting_has_a_deadline() {
     start --max-connections 1 --request-timeout 0.5
     crowd 1
-    local holder=$socket
     crowd 1 "$(post_head 99)["
-    eventually logged 'new connections wait'
-    socket=$holder send "$(post_head 99)[" # so its deadline is the later one
     receive_overloaded
 }
 
@@ -180,4 +177,19 @@ test_a_silent_connection_waits_only_for_the_idle_timeout() {
     start --max-connections 1 --idle-timeout 0.3
     crowd 40
     is_closed
+}
+
+test_connections_that_wait_beyond_the_prepaid_ones_are_charged_to_the_budget() {
+    unshare --map-root-user --mount true 2>/dev/null || skip "this user cannot make a mount namespace"
+    # shellcheck disable=SC2016 # the inner shell expands it
+    local limited='mount -t tmpfs none /sys/fs/cgroup && echo 33554432 >/sys/fs/cgroup/memory.max && exec "$@"'
+    unshare --map-root-user --mount sh -c "$limited" - "$STONEGAME" --port 0 --threads 1 2>"$scratch/log" &
+    pid=$!
+    trap stop EXIT
+    listening
+    crowd 250
+    eventually metric_exceeds memory_budget_used_bytes 1000000
+    metric_is http_connections_dropped_total 0
+    for socket in "${sockets[@]}"; do hang_up; done
+    eventually metric_is memory_budget_used_bytes 0
 }

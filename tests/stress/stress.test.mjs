@@ -45,7 +45,9 @@ async function timed(work) {
 
 /** Resident MiB once the server has had time to give its spare memory back. */
 async function restingMemory(server) {
-  await sleep(3500);
+  const inTime = forSeconds(12);
+  await sleep(1500);
+  while (inTime() && server.memory("VmRSS") > 10) await sleep(100);
   assert.equal(await metric(server.url, "memory_budget_used_bytes"), 0);
   return server.memory("VmRSS");
 }
@@ -71,6 +73,21 @@ serverTest("twelve 40 MB uploads at a time", ["--max-memory", "256M"], async (se
     JSON.stringify(figures),
   );
   return figures;
+});
+
+serverTest("probes on new connections beside a giant row", ["--threads", "2"], async (server) => {
+  // An idle connection ties the workers, so that the count of connections alone would not do.
+  const [idle] = await idleCrowd(server.port, 1);
+  const giant = prepare(random, 14_000_000, { includeMoves: true });
+  const prober = new Worker(new URL("neighbour.mjs", import.meta.url), {
+    workerData: { url: server.url, seconds: 3 },
+  });
+  const [, [slowestMs]] = await Promise.all([
+    hammer(1, forSeconds(3), (agent) => ask(server.url, giant, { agent })),
+    once(prober, "message"),
+  ]);
+  idle.destroy();
+  return { slowestMs };
 });
 
 serverTest("ten million stones with their table", [], async (server) => {
@@ -127,8 +144,9 @@ serverTest("a million bad lines", [], async (server) => {
   const milliseconds = {};
   for (const count of [100_000, 1_000_000])
     milliseconds[count] = await timed(async () => {
-      const reply = await post(server.url, "[1,2.5,\n".repeat(count), { path: "/solve/lines" });
-      assert.equal(reply.headers["x-refused-games"], `${count}`);
+      const body = "[1]\n" + "[1,2.5,\n".repeat(count - 1);
+      const reply = await post(server.url, body, { path: "/solve/lines" });
+      assert.equal(reply.headers["x-refused-games"], `${count - 1}`);
     });
   assert.ok(server.memory("VmHWM") < 200);
   return { milliseconds, peakMiB: server.memory("VmHWM") };
@@ -145,7 +163,7 @@ test("a hundred shutdowns under load", async (context) => {
       () => listening,
       (agent) =>
         ask(server.url, [small, small, medium, large][random(0, 3)], { agent }).catch((error) => {
-          // A connection that the kernel made as the port closed is reset before any answer.
+          // A connection that Linux made as the port closed is reset before any answer.
           if (error.begun || !["ECONNREFUSED", "ECONNRESET", "EPIPE"].includes(error.code))
             throw error;
           listening = false;

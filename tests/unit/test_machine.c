@@ -5,10 +5,10 @@
 /* The figures that docs/operations.md gives. */
 static const struct {
     size_t memory_mib, max_memory_mib, max_connections, max_waiting;
-} containers[] = {{128, 64, 420, 268},
-                  {256, 128, 890, 562},
-                  {512, 256, 1830, 1150},
-                  {1024, 512, 3710, 2326},
+} containers[] = {{128, 64, 420, 1260},
+                  {256, 128, 890, 2670},
+                  {512, 256, 1830, 5490},
+                  {1024, 512, 3710, 11130},
                   {8192, 512, 4096, 60888}};
 
 START_TEST(the_defaults_follow_the_memory_limit)
@@ -33,7 +33,7 @@ START_TEST(all_that_callers_can_cause_fits_any_machine)
         machine_fit(machine, &settings);
         const size_t served = settings.max_connections + SPARE_CONNECTIONS;
         ck_assert_uint_le(settings.max_memory_bytes / 8 * 9 + served * 112 * KIB +
-                              settings.max_waiting * 16 * KIB + 4 * MIB,
+                              settings.prepaid_waiting * 16 * KIB + 4 * MIB,
                           machine.memory_bytes);
         ck_assert_uint_lt(served + settings.max_waiting + 4 * machine.cpus, machine.descriptors);
         ck_assert(settings.max_connections > 0 && settings.max_waiting > 0);
