@@ -9,8 +9,10 @@ info:
 
     Bodies are read as UTF-8 JSON whatever their `Content-Type`. Member names match in any letter
     case, and an unknown or repeated member is refused. All arithmetic is exact in 64 bits, but
-    JavaScript's `JSON.parse` rounds numbers beyond 2^53. Each GET route also takes HEAD, and the
-    probes OPTIONS. Every POST is safe to retry.
+    JavaScript's `JSON.parse` rounds numbers beyond 2^53. Every POST is safe to retry.
+
+    Each GET route also takes HEAD. The two health routes answer OPTIONS as they do GET, and the
+    POST routes answer it with 204 and `Allow`, for a browser's preflight.
 servers:
   - url: .
     description: The server that served this document.
@@ -39,6 +41,8 @@ paths:
                 value: { stoneValue: [1, 2, 3, 7] }
               bare:
                 value: [-1, -2, -3]
+              named:
+                value: { id: case-17, stoneValue: [5] }
               explained:
                 value:
                   stoneValue: [1, 2, 3, 7]
@@ -58,6 +62,12 @@ paths:
                   value: { winner: Bob, scoreDifference: -1, scores: { alice: 6, bob: 7 } }
                 bare:
                   value: { winner: Tie, scoreDifference: 0, scores: { alice: -3, bob: -3 } }
+                named:
+                  value:
+                    id: case-17
+                    winner: Alice
+                    scoreDifference: 5
+                    scores: { alice: 5, bob: 0 }
                 explained:
                   value:
                     winner: Bob
@@ -128,7 +138,8 @@ paths:
       summary: Solve a file of games
       description: >-
         Each line that is not blank is a `Game`, and gives one line: its `Answer`, or its `Problem`
-        with a `line`. A line break always ends a game. Up to 1,000,000 games.
+        with a `line`. A line break always ends a game. Up to 1,000,000 games. If the first 1,000
+        games are all refused, the request gets 400 with the first one's problem.
       parameters:
         - $ref: "#/components/parameters/RequestId"
       requestBody:
@@ -156,6 +167,7 @@ paths:
                   value: |
                     {"winner":"Bob","scoreDifference":-1,"scores":{"alice":6,"bob":7}}
                     {"status":400,"title":"Bad Request","code":"invalid_stone","detail":"stoneValue[1] is 2.5; a stone must be a whole number","pointer":"/1","line":2}
+        "400": { $ref: "#/components/responses/BadRequest" }
         "413": { $ref: "#/components/responses/TooLarge" }
         "415": { $ref: "#/components/responses/UnsupportedEncoding" }
         "503": { $ref: "#/components/responses/Overloaded" }
@@ -260,6 +272,11 @@ components:
         `1e3`. The absolute values must sum to at most 2^63 - 1. An empty row is a tie.
       type: array
       items: { type: integer, format: int64 }
+    Id:
+      description: >-
+        The caller's name for a game, of up to 128 bytes as written, quotes aside. It need not be
+        unique, and comes back byte for byte.
+      type: [string, number]
     GameWithOptions:
       description: An option that is absent or null is off.
       type: object
@@ -267,6 +284,10 @@ components:
       additionalProperties: false
       properties:
         stoneValue: { $ref: "#/components/schemas/Row" }
+        id:
+          oneOf:
+            - $ref: "#/components/schemas/Id"
+            - type: "null"
         includeDp:
           description: Adds `dp` to the answer.
           type: [boolean, "null"]
@@ -314,6 +335,7 @@ components:
       type: object
       required: [winner, scoreDifference, scores]
       properties:
+        id: { $ref: "#/components/schemas/Id" }
         winner:
           type: string
           enum: [Alice, Bob, Tie]
@@ -354,10 +376,13 @@ components:
       properties:
         status: { type: string, const: ok }
     Problem:
-      description: An RFC 9457 problem about the first fault found.
+      description: >-
+        An RFC 9457 problem about the first fault found. One about a game has that game's `id`, if
+        the id came before the fault.
       type: object
       required: [status, title, code, detail]
       properties:
+        id: { $ref: "#/components/schemas/Id" }
         status: { type: integer }
         title: { type: string }
         code:
@@ -427,7 +452,7 @@ components:
                 detail: a request holds at most 1000000 games; split it
                 pointer: /games
     UnsupportedEncoding:
-      description: The body is compressed.
+      description: The body is compressed, or is a form upload.
       headers:
         X-Request-ID: { $ref: "#/components/headers/RequestId" }
       content:
@@ -486,4 +511,4 @@ components:
                 status: 405
                 title: Method Not Allowed
                 code: method_not_allowed
-                detail: this route takes only POST
+                detail: this route takes only POST, OPTIONS

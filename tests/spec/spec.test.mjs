@@ -65,7 +65,8 @@ test("each GET route answers as the spec says", async () => {
 test("each problem fits the schema, and its example is a real one", async () => {
   const problems = [
     await call("/solve", 400, { body: "[1,2,]" }),
-    await call("/solve", 400, { body: "{}" }),
+    await call("/solve", 400, { body: '{"id":7}' }),
+    await call("/solve/lines", 400, { body: "1,2\n".repeat(1000) }),
     await call("/solve", 400, { body: '{"stoneValue":[1,2,3,12.5]}' }),
     await call("/solve", 400, { body: "[1e99]" }),
     await call("/nowhere", 404),
