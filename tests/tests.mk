@@ -96,6 +96,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
 lint-scripts: $(NODE_MODULES)
 	shellcheck --external-sources --check-sourced $(wildcard .ci/run) deploy/*.sh tests/*.sh \
 	  tests/deploy/*.sh tests/integration/run.sh
+	pyflakes3 tests/*/*.py
 	$(PRETTIER) --check
 	$(NPM_BIN)/tsc --project tests/browser/tsconfig.json
 

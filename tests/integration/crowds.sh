@@ -72,12 +72,12 @@ test_a_connection_can_send_little_before_it_is_accepted() {
 test_a_newcomer_replaces_one_connection_and_only_after_five_idle_seconds() {
     start --threads 2 --max-connections 4
     crowd 4
-    local idle=("${sockets[@]}") closed=0
+    local pool=("${sockets[@]}") closed=0
     crowd 50 # these wait too, but ask for nothing
     call /solve -d "$ROW" -w '%{http_code} %{time_total}'
     [[ $status == '200 '[456].* ]] || fail "it got $status"
     metric_is http_connections_dropped_total 1
-    for socket in "${idle[@]}"; do
+    for socket in "${pool[@]}"; do
         if read -r -t 0 -u "$socket"; then ((++closed)); fi
         hang_up
     done
