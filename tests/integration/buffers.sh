@@ -25,8 +25,19 @@ test_buffers_are_wide_and_charged_only_while_a_connection_moves_much() {
     metric_exceeds memory_budget_used_bytes $((receive + send))
 
     receive
+    send "$(post_head 99)[" # a small request that stays in progress
     eventually buffers_are_narrow
     eventually metric_is memory_budget_used_bytes 0
+    hang_up
+}
+
+test_an_idle_connection_gives_its_wide_buffers_back() {
+    start
+    zeros 70000 '"includeDp":true,'
+    upload
+    receive
+    eventually metric_is memory_budget_used_bytes 0
+    hang_up
 }
 
 test_with_no_memory_for_wide_buffers_a_request_goes_on_narrow() {

@@ -136,9 +136,10 @@ test_a_connection_in_use_is_told_to_close_while_another_waits() {
 test_a_burst_past_the_connection_limit_loses_none() {
     start --threads 1 --max-connections 4
     freeze
-    crowd 60 "$(post_head ${#ROW})$ROW"
+    crowd 200 "$(post_head ${#ROW})$ROW"
     kill -CONT "$pid"
-    for socket in "${sockets[@]}"; do receive_bob; done
+    receive_bob # the last one, which shows that each place is passed on at once
+    for socket in "${sockets[@]:0:199}"; do receive_bob; done
 }
 
 receive_overloaded() {

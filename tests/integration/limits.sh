@@ -140,6 +140,19 @@ test_a_declared_length_reserves_nothing() {
     metric_is memory_budget_used_bytes 0
 }
 
+resident_mib() { awk '/VmRSS/ { print int($2 / 1024) }' "/proc/$pid/status"; }
+is_small() { (($(resident_mib) < 20)); }
+
+test_freed_memory_is_kept_for_a_while_and_then_given_back() {
+    [[ -z ${SANITIZE:-} ]] || skip "a sanitizer keeps memory of its own"
+    start
+    zeros 4000000
+    call /solve --data-binary "@$scratch/row"
+    (($(resident_mib) > 30))
+    sleep 7
+    eventually is_small
+}
+
 test_a_failed_allocation_is_503() {
     [[ -z ${SANITIZE:-} ]] || skip "a sanitizer cannot run in limited address space"
     start --threads 1
@@ -195,11 +208,14 @@ test_speed_earns_no_credit_against_a_stall() {
 
 test_a_hang_up_that_comes_with_half_a_request_line_frees_the_connection() {
     start
+    connect
+    send "$(post_head ${#ROW})$ROW"
+    receive_bob
+    sleep 0.6 # until it counts as idle
     freeze
-    crowd 1 'POST /so'
+    send 'POST /so'
     hang_up
     kill -CONT "$pid"
-    sleep 0.1
     eventually metric_is http_open_connections 1
 }
 
