@@ -17,7 +17,7 @@ SOURCES := $(wildcard src/*.c src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
-  -Wmissing-prototypes -Wvla
+  -Wmissing-prototypes -Wvla -Werror=incompatible-pointer-types -Werror=unused-result
 ifeq ($(SANITIZE),)
 SAFETY := -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection
 else

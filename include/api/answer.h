@@ -23,9 +23,9 @@ struct answer {
     struct buffer deferred_tables; /* each knows where in the text it belongs */
     size_t deferred_bytes;         /* their length when printed */
 
-    /* How far answer_read has come. */
-    size_t text_read;
-    size_t tables_read;
+    /* How far answer_next_piece has come. */
+    size_t text_sent;
+    size_t tables_sent;
 };
 
 void answer_init(struct answer *answer, struct account *account);
@@ -46,7 +46,7 @@ static inline size_t answer_length(const struct answer *answer)
     return answer->text.length + answer->deferred_bytes;
 }
 
-/* If so, `text` is not the whole answer, which must then be fetched with answer_read. */
+/* An answer with deferred tables is not all in `text`. Fetch it with answer_next_piece. */
 static inline bool answer_has_deferred_tables(const struct answer *answer)
 {
     return answer->deferred_bytes > 0;
@@ -56,6 +56,6 @@ static inline bool answer_has_deferred_tables(const struct answer *answer)
  * Writes the next piece of the answer, and returns its length. To make progress, `room` must be at
  * least NUMBER_ROOM, or else hold all that is left.
  */
-size_t answer_read(struct answer *answer, char *out, size_t room);
+size_t answer_next_piece(struct answer *answer, char *out, size_t room);
 
 #endif

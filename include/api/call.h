@@ -14,7 +14,7 @@
 
 enum { MAX_GAMES = 1000000 };
 
-/* How a body holds its games. One of FORMAT_NONE is thrown away unread. */
+/* How a body holds its games. With FORMAT_NONE, the body is thrown away unread. */
 enum format { FORMAT_NONE, FORMAT_GAME, FORMAT_BATCH, FORMAT_LINES };
 
 /* It points into itself, so it must not move. call_init sets each member by name. */
@@ -37,7 +37,7 @@ struct call {
     /* For each game in turn. */
     struct document game_document; /* a game that is read token by token */
     struct game game;              /* what a game asks for, once it has passed its checks */
-    bool game_is_checked;          /* it has matched a layout, so `game` is already filled in */
+    bool matched_layout;           /* if so, `game` is already filled in */
     struct buffer layouts;         /* see layouts.c */
     struct buffer stones;
     struct buffer moves;
@@ -52,7 +52,7 @@ struct call {
 
 void call_init(struct call *call, const struct row_reader *reader, enum format format);
 
-/* It saves time to say that a piece is the `last`, but it may be false where that is not known. */
+/* It saves time to say that a piece is the `last`. Pass false if that is not known. */
 struct result call_feed(struct call *call, const char *piece, size_t length, bool last);
 struct result call_finish(struct call *call);
 

@@ -81,7 +81,7 @@ struct problem {
 
 /* Describes the problem afresh, and returns the failure for the step to pass on. */
 #define refuse(problem, ...) refuse_at(problem, NO_OFFSET, __VA_ARGS__)
-__attribute__((format(printf, 4, 5))) struct result
+__attribute__((format(printf, 4, 5), warn_unused_result)) struct result
 refuse_at(struct problem *problem, size_t offset, enum problem_code code, const char *detail, ...);
 
 /* Whether a step has failed with a 400, rather than for a limit or for want of memory. */

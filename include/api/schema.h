@@ -5,7 +5,9 @@
 #include "api/problem.h"
 
 /*
- * All that a game asks for, apart from its row and id. An absent member leaves its field at 0.
+ * All that a game asks for, apart from its row and id. An absent member leaves its field at 0,
+ * so a member for which 0 is a real value also needs a flag that says it was given.
+ *
  * Games that are written alike get a copy of the whole struct, so it must hold no pointers.
  */
 struct options {
@@ -27,7 +29,7 @@ struct schema {
     const char *noun;
     const char *example;
     bool has_id;
-    /* The first is the required array, which may also stand alone. One with no name ends them. */
+    /* The first is the required array, which may also stand alone. The list ends with {0}. */
     const struct member *members;
 };
 

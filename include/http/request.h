@@ -31,7 +31,7 @@ struct reply {
 
 struct request {
     const struct request_context *context;
-    struct MHD_Connection *connection;
+    struct MHD_Connection *handle; /* libmicrohttpd's name for the connection */
     bool has_head;
     bool replied; /* libmicrohttpd has taken the reply */
 
@@ -52,7 +52,7 @@ struct request {
 enum request_next { REQUEST_READ_ON, REQUEST_REPLY_NOW, REQUEST_HANG_UP };
 
 void request_begin(struct request *request, const struct request_context *context,
-                   struct MHD_Connection *connection);
+                   struct MHD_Connection *handle);
 enum request_next request_take_head(struct request *request, const char *target, const char *method,
                                     const char *version);
 enum request_next request_take_piece(struct request *request, const char *piece, size_t length);
@@ -71,7 +71,7 @@ void request_end(struct request *request, bool reply_was_sent, int64_t duration_
 /* Whether a connection's first bytes are the whole head of a health check or a metrics scrape. */
 bool request_is_probe(const char *text);
 
-/* Answers 503 straight on the socket, which the caller then closes. */
-void request_turn_away(const struct request_context *context, int socket);
+/* Answers 503 straight on the socket, which the caller then closes. `text` is what it has sent. */
+void request_turn_away(const struct request_context *context, int socket, const char *text);
 
 #endif

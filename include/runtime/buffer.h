@@ -21,8 +21,11 @@ bool buffer_grow(struct buffer *buffer, size_t needed);
 /* Leaves the buffer empty and usable. */
 void buffer_free(struct buffer *buffer);
 
-/* Like budget_hold, for memory that is not a buffer. It makes room by unmapping freed buffers. */
-bool buffers_hold_other(struct account *account, size_t bytes);
+/*
+ * Sets the total that an account holds, when that includes memory other than buffers. Unlike
+ * budget_hold, it also unmaps freed buffers to make the room real.
+ */
+bool account_set_total(struct account *account, size_t bytes);
 
 /* Gives the system back the freed memory that has not been used since the last call. */
 void buffers_trim(void);

@@ -16,8 +16,9 @@ static inline int64_t clock_now_ns(void)
 }
 
 /* A timeout for poll that ends no sooner than `end_ns`, which must be less than days away. */
-static inline int clock_ms_until(int64_t end_ns, int64_t now_ns)
+static inline int clock_ms_until(int64_t end_ns)
 {
+    const int64_t now_ns = clock_now_ns();
     if (end_ns <= now_ns)
         return 0;
     return (int)((end_ns - now_ns + MILLISECOND_NS - 1) / MILLISECOND_NS);

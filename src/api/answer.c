@@ -9,14 +9,17 @@
 #include <sys/param.h>
 
 enum {
-    /* Holds all that does not grow with the row: the id, winner, scores, openings and brackets. */
+    /*
+     * Holds the id, the winner, the scores, the openings and the brackets, with nothing to spare.
+     * Whatever else is written must call make_room first.
+     */
     FIXED_ROOM = ID_SIZE + 400,
     NUMBERS_AT_ONCE = 128,
     /* A table shorter than this is printed at once, which spares measuring it first. */
     LONG_TABLE = 131072,
     /*
-     * So are this many numbers at the end of a long one. The printer writes ahead of itself, and
-     * they ensure that the sender, whose room ends with the answer, always offers enough for that.
+     * The last few numbers of a long table are never deferred. Printing a number needs NUMBER_ROOM,
+     * and libmicrohttpd offers no more room than the answer has bytes left.
      */
     TAIL_NUMBERS = NUMBER_ROOM / 2,
 };
@@ -79,7 +82,7 @@ static char *put_winner(char *out, int64_t lead)
     static const char names[][8] = {"Bob", "Tie", "Alice"};
     const size_t winner = (size_t)(lead >= 0) + (size_t)(lead > 0);
     memcpy(out, names[winner], sizeof *names);
-    return out + (lead > 0 ? strlen("Alice") : strlen("Bob"));
+    return out + (lead > 0 ? strlen("Alice") : strlen("Bob")); /* "Tie" is as long as "Bob" */
 }
 
 static char *put_outcome(char *out, const struct solution *solution)
@@ -185,43 +188,43 @@ bool answer_add_game(struct answer *answer, const struct game *game,
     return true;
 }
 
-static size_t read_table(struct answer *answer, struct deferred_table *table, char *out,
-                         size_t room)
+static size_t print_deferred_table(struct answer *answer, struct deferred_table *table, char *out,
+                                   size_t room)
 {
     const size_t count = MIN(table->count_left, room / NUMBER_ROOM);
     const char *end = numbers_print(out, table->next, count);
     table->next += count;
     table->count_left -= count;
     if (table->count_left == 0)
-        answer->tables_read++;
+        answer->tables_sent++;
     return (size_t)(end - out);
 }
 
-static size_t read_text(struct answer *answer, size_t end_position, char *out, size_t room)
+static size_t copy_text(struct answer *answer, size_t end_position, char *out, size_t room)
 {
-    const size_t length = MIN(room, end_position - answer->text_read);
-    memcpy(out, (char *)answer->text.data + answer->text_read, length);
-    answer->text_read += length;
+    const size_t length = MIN(room, end_position - answer->text_sent);
+    memcpy(out, (char *)answer->text.data + answer->text_sent, length);
+    answer->text_sent += length;
     return length;
 }
 
-/* Reads from one source only: the text before the next deferred table, or that table. */
-static size_t read_some(struct answer *answer, char *out, size_t room)
+/* Writes from one source only: the text before the next deferred table, or that table. */
+static size_t write_next_part(struct answer *answer, char *out, size_t room)
 {
-    if (answer->tables_read == deferred_count(answer))
-        return read_text(answer, answer->text.length, out, room);
+    if (answer->tables_sent == deferred_count(answer))
+        return copy_text(answer, answer->text.length, out, room);
     struct deferred_table *tables = answer->deferred_tables.data;
-    struct deferred_table *next = &tables[answer->tables_read];
-    if (answer->text_read < next->text_position)
-        return read_text(answer, next->text_position, out, room);
-    return read_table(answer, next, out, room);
+    struct deferred_table *next = &tables[answer->tables_sent];
+    if (answer->text_sent < next->text_position)
+        return copy_text(answer, next->text_position, out, room);
+    return print_deferred_table(answer, next, out, room);
 }
 
-size_t answer_read(struct answer *answer, char *out, size_t room)
+size_t answer_next_piece(struct answer *answer, char *out, size_t room)
 {
     size_t written = 0;
     while (written < room) {
-        const size_t length = read_some(answer, out + written, room - written);
+        const size_t length = write_next_part(answer, out + written, room - written);
         if (length == 0)
             break;
         written += length;

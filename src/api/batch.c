@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static struct result write_text(struct call *call, const char *text)
+static struct result append_to_answer(struct call *call, const char *text)
 {
     return buffer_append(&call->answer.text, text, strlen(text)) ? ok() : out_of_memory();
 }
@@ -18,12 +18,12 @@ static enum resemblance resemblance_of_body(const struct call *call)
     return starts_bare_array && is_number ? RESEMBLES_ONE_GAME : RESEMBLES_NOTHING;
 }
 
-/* Takes a failure in the current game, and makes its problem say which game that is. */
+/* Makes the problem of a failed game say which game that is. Returns the failure to pass on. */
 static struct result locate_in_batch(struct call *call, struct result failure)
 {
     const struct array *games = &call->batch_document.array;
     struct problem *problem = &call->problem;
-    failure = game_explain(call, failure);
+    failure = game_complete_problem(call, failure);
     if (!is_bad_request(failure, problem))
         return failure;
 
@@ -64,7 +64,7 @@ static struct result read_games(struct call *call)
         batch->array.count == 0 && !document_has_started(&call->game_document);
     if (before_first_game && *call->text.at == ']') {
         document_resume(batch, &call->text);
-        return write_text(call, "]");
+        return append_to_answer(call, "]");
     }
     while (batch->state == DOCUMENT_IN_ARRAY) {
         struct result result = check_room_for_a_game(call);
@@ -111,19 +111,21 @@ static struct result read_and_finish(struct call *call)
     result = outline_check(batch, "", &call->text);
     if (failed(result))
         return result;
-    return write_text(call, "}\n");
+    return append_to_answer(call, "}\n");
 }
 
 struct result read_batch_body(struct call *call)
 {
     struct document *batch = &call->batch_document;
-    if (!skip_to_document(batch, &call->text))
+    const bool has_text = skip_to_document(batch, &call->text);
+    if (!has_text)
         return refuse_empty_body(batch, &call->text);
-    struct result result =
-        call->answer.text.length == 0 ? write_text(call, "{\"results\":[") : ok();
-    if (failed(result))
-        return result;
-    result = read_and_finish(call);
+    if (call->answer.text.length == 0) {
+        const struct result started = append_to_answer(call, "{\"results\":[");
+        if (failed(started))
+            return started;
+    }
+    struct result result = read_and_finish(call);
     result = outline_find_earlier_fault(batch, result, &call->problem);
     if (is_bad_request(result, &call->problem))
         add_advice(FORMAT_BATCH, batch, &call->problem);

@@ -57,7 +57,7 @@ struct result read_lone_game(struct call *call)
     struct result result = read_and_answer(call);
     if (!failed(result))
         return result;
-    result = game_explain(call, result);
+    result = game_complete_problem(call, result);
     if (is_bad_request(result, &call->problem))
         add_advice(call->format, &call->game_document, &call->problem);
     return result;
@@ -65,7 +65,8 @@ struct result read_lone_game(struct call *call)
 
 struct result read_game_body(struct call *call)
 {
-    if (!skip_to_document(&call->game_document, &call->text))
+    const bool has_text = skip_to_document(&call->game_document, &call->text);
+    if (!has_text)
         return refuse_empty_body(&call->game_document, &call->text);
     return read_lone_game(call);
 }

@@ -6,8 +6,7 @@
 
 #include <sys/param.h>
 
-/* A piece is taken in slices of this size, so that a small request has memory left for its stones.
- */
+/* A piece is taken in slices, so that `pending` needs only 8 KiB of SMALL_REQUEST_BYTES. */
 #define SLICE_BYTES (7 * KIB)
 
 static void init_document(struct document *document, const struct schema *schema,
@@ -33,7 +32,7 @@ void call_init(struct call *call, const struct row_reader *reader, enum format f
     call->line_is_refused = false;
     call->first_problem = empty;
     init_document(&call->game_document, &game_schema, &call->account);
-    call->game_is_checked = false;
+    call->matched_layout = false;
     call->layouts = empty;
     call->stones = empty;
     call->moves = empty;
@@ -95,7 +94,7 @@ static struct result add_to_pending(struct call *call, const char *bytes, size_t
     return ok();
 }
 
-static struct result read_text(struct call *call)
+static struct result read_in_format(struct call *call)
 {
     switch (call->format) {
     case FORMAT_GAME:
@@ -123,7 +122,7 @@ static struct result read_pending(struct call *call, const char *bytes, size_t l
     text->at = start;
     text->end = end;
     text->last = last;
-    result = read_text(call);
+    result = read_in_format(call);
     if (failed(result))
         return result;
 

@@ -6,9 +6,10 @@
  */
 #include "steps.h"
 
-/* A valid outline has far fewer bytes of tokens than the first; cJSON never sees past the second.
- */
+/* A valid outline has far fewer bytes of tokens than this, so a longer one is checked early. */
 #define SUSPECT_TOKEN_BYTES (4 * KIB)
+
+/* An outline is refused at this length, so that cJSON is never given much. */
 #define MOST_TOKEN_BYTES (8 * KIB)
 
 /* Moves the text before `end` to the outline. */
@@ -33,11 +34,11 @@ static struct result check_outline_now(struct document *document, const struct t
 }
 
 /*
- * Refuses a value that is too long to keep. The schema is first shown `stand_in`, a short value of
- * the same type, since it can usually name the fault better.
+ * Refuses a value that cannot go into the outline. The schema is first shown `stand_in`, a short
+ * value of the same type, since it can usually name the fault better.
  */
-static struct result refuse_long_value(struct document *document, const struct text *text,
-                                       const char *stand_in)
+static struct result refuse_unkept_value(struct document *document, const struct text *text,
+                                         const char *stand_in)
 {
     const struct result result = check_outline_now(document, text, stand_in);
     if (failed(result))
@@ -56,7 +57,7 @@ static struct result refuse_unusable_string(struct document *document, const str
 {
     const bool is_name = is_inside_object(document) && document->previous_token != ':';
     if (!is_name)
-        return refuse_long_value(document, text, "\"\"");
+        return refuse_unkept_value(document, text, "\"\"");
     return refuse_at(
         text->problem, text_offset(text, text->at), PROBLEM_INVALID_REQUEST,
         "a name has over %d bytes or holds \\u0000, unlike any member's; look for a missing quote",
@@ -107,14 +108,14 @@ static struct result take_word(struct document *document, struct text *text)
 
     const bool too_long = (size_t)(end - word) > SUSPECT_TOKEN_BYTES;
     const bool is_number = *word == '-' || (*word >= '0' && *word <= '9');
-    if (!is_number)
-        return too_long ? refuse_token(text, word, ' ') : keep(document, text, end);
-
     const char *cursor = word;
     int64_t ignored;
-    if (stone_read(&cursor, &ignored) == STONE_MALFORMED)
+    const bool is_bad_number = is_number && stone_read(&cursor, &ignored) == STONE_MALFORMED;
+    if (is_bad_number || (too_long && !is_number))
         return refuse_token(text, word, ' ');
-    return too_long ? refuse_long_value(document, text, "0") : keep(document, text, end);
+    if (too_long)
+        return refuse_unkept_value(document, text, "0");
+    return keep(document, text, end);
 }
 
 static struct result take_id(struct document *document, struct text *text, const char *end)
@@ -161,7 +162,7 @@ static struct result take_opening_bracket(struct document *document, struct text
 static struct result take_comma_or_closing_bracket(struct document *document, struct text *text)
 {
     if (document->depth == 0) {
-        /* It is no part of a document that has no brackets, such as 7, but it ends it. */
+        /* A document with no brackets, such as the 7 in "7,8", ends before this token. */
         document->state = DOCUMENT_ENDED;
         return ok();
     }
@@ -196,7 +197,7 @@ static struct result take_token(struct document *document, struct text *text)
     if (document->token_bytes > SUSPECT_TOKEN_BYTES)
         document->check_early = true;
     if (document->token_bytes > MOST_TOKEN_BYTES)
-        return refuse_long_value(document, text, "");
+        return refuse_unkept_value(document, text, "");
     if (text->at == text->end)
         return take_end_of_text(document, text);
 
@@ -245,7 +246,7 @@ struct result document_read(struct document *document, struct text *text)
         result = take_token(document, text);
         if (failed(result))
             return result;
-        if (text->at == token)
+        if (text->at == token) /* the document has ended, or needs more text */
             break;
         document->token_bytes += (size_t)(text->at - token);
         document->previous_token = *token;

@@ -17,13 +17,13 @@ static struct result read_token_by_token(struct call *call)
 struct result game_read(struct call *call)
 {
     if (!document_has_started(&call->game_document))
-        call->game_is_checked = layouts_read(call, &call->game);
-    return call->game_is_checked ? ok() : read_token_by_token(call);
+        call->matched_layout = layouts_read(call, &call->game);
+    return call->matched_layout ? ok() : read_token_by_token(call);
 }
 
 bool game_has_ended(const struct call *call)
 {
-    return call->game_is_checked || call->game_document.state == DOCUMENT_ENDED;
+    return call->matched_layout || call->game_document.state == DOCUMENT_ENDED;
 }
 
 static struct span id_of(const struct document *document)
@@ -75,14 +75,14 @@ static struct result solve_and_write(struct call *call, char separator)
 
 void game_forget(struct call *call)
 {
-    if (!call->game_is_checked) /* a game that matched a layout has left the document as it was */
+    if (!call->matched_layout) /* a game that matched a layout has left the document as it was */
         document_reset(&call->game_document);
-    call->game_is_checked = false;
+    call->matched_layout = false;
 }
 
 struct result game_answer(struct call *call, char separator)
 {
-    struct result result = call->game_is_checked ? ok() : check_game(call);
+    struct result result = call->matched_layout ? ok() : check_game(call);
     if (failed(result))
         return result;
     result = solve_and_write(call, separator);
@@ -94,11 +94,11 @@ struct result game_answer(struct call *call, char separator)
     return ok();
 }
 
-struct result game_explain(struct call *call, struct result failure)
+struct result game_complete_problem(struct call *call, struct result failure)
 {
     struct problem *problem = &call->problem;
     failure = outline_find_earlier_fault(&call->game_document, failure, problem);
-    const struct span id = call->game_is_checked ? call->game.id : id_of(&call->game_document);
+    const struct span id = call->matched_layout ? call->game.id : id_of(&call->game_document);
     if (is_bad_request(failure, problem) && id.length > 0) {
         memcpy(problem->id, id.start, id.length);
         problem->id[id.length] = '\0';

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-static const char *mend_for(char character)
+static const char *fix_for(char character)
 {
     switch (character) {
     case '\'':
@@ -40,7 +40,7 @@ static struct result refuse_character(const struct text *text, const char *at)
                                 "control character 0x%02X is not JSON here; remove it, or close "
                                 "the string before it",
                                 character);
-    return refuse_malformed(text, at, "%c is not JSON; %s", *at, mend_for(*at));
+    return refuse_malformed(text, at, "%c is not JSON; %s", *at, fix_for(*at));
 }
 
 static bool is_exactly(struct span word, const char *wanted)
@@ -59,13 +59,13 @@ static bool is_json_value(struct span word)
 
 static struct result refuse_word(const struct text *text, struct span word)
 {
-    const char *mend = isalpha((uint8_t)*word.start)
-                           ? "the only bare words are true, false and null; names take double "
-                             "quotes, which a shell may have removed"
-                           : "write numbers like -12, with no plus sign, leading zero, bare point "
-                             "or digit grouping";
+    const char *fix = isalpha((uint8_t)*word.start)
+                          ? "the only bare words are true, false and null; names take double "
+                            "quotes, which a shell may have removed"
+                          : "write numbers like -12, with no plus sign, leading zero, bare point "
+                            "or digit grouping";
     return refuse_malformed(text, word.start, "%s is not JSON; %s",
-                            excerpt(word.start, word.length, QUOTED_WORD_BYTES).text, mend);
+                            excerpt(word.start, word.length, QUOTED_WORD_BYTES).text, fix);
 }
 
 /* The token is good JSON, but may not stand here. */
@@ -130,7 +130,7 @@ bool starts_like_csv(const char *at)
     "A file with a game on each line goes to /solve/lines; if the games are indented, pass it "    \
     "through jq -c . first"
 
-/* No route sends a body back to a route that has sent it here. */
+/* By route. Following the advice must never lead in a circle. */
 static const char *const advice[][RESEMBLANCE_COUNT] = {
     [FORMAT_GAME] = {[RESEMBLES_BATCH] = TO_BATCH, [RESEMBLES_SEVERAL_VALUES] = TO_LINES},
     [FORMAT_BATCH] = {[RESEMBLES_ONE_GAME] = TO_GAME, [RESEMBLES_SEVERAL_VALUES] = TO_LINES},
@@ -143,7 +143,7 @@ static const char *const advice[][RESEMBLANCE_COUNT] = {
                           "jq -c . first"},
 };
 
-#define CSV_MEND                                                                                   \
+#define CSV_FIX                                                                                    \
     "put each line in square brackets, with commas between its stones and no header or index, "    \
     "and send them to /solve/lines"
 
@@ -153,10 +153,10 @@ void add_advice(enum format format, const struct document *document, struct prob
         is_word_character(document->first_byte) || document->first_byte == '"';
     if (document->resembles_csv && problem->code == PROBLEM_MALFORMED_JSON) {
         /* That a comma is out of place would only puzzle the sender. */
-        strcpy(problem->detail, "this looks like CSV, which is not read; " CSV_MEND);
+        strcpy(problem->detail, "this looks like CSV, which is not read; " CSV_FIX);
     } else if (lacks_bracket) {
         problem_add(problem, ". A body starts with { or [; curl sends a file with --data-binary "
-                             "@FILE. For CSV, " CSV_MEND);
+                             "@FILE. For CSV, " CSV_FIX);
     } else if (advice[format][problem->resemblance]) {
         problem_add(problem, ". %s", advice[format][problem->resemblance]);
     }

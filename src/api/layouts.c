@@ -15,8 +15,8 @@ struct layout {
     struct options options;
     char row_name[ARRAY_NAME_SIZE];
     /* Positions in the outline. */
-    uint16_t row_position; /* of the closing bracket */
-    uint16_t after_id;     /* of the byte after the id's placeholder; 0 if there is no id */
+    uint16_t row_cut;  /* where the stones were cut out: between the row's brackets */
+    uint16_t after_id; /* of the byte after the id's placeholder; 0 if there is no id */
     uint16_t length;
     char outline[LONGEST_OUTLINE];
 };
@@ -44,7 +44,7 @@ struct result layouts_remember(struct call *call)
             return ok();
 
     struct layout layout = {.options = document->options,
-                            .row_position = (uint16_t)document->array_cut.position,
+                            .row_cut = (uint16_t)document->array_cut.position,
                             .after_id = (uint16_t)document->id_cut.position,
                             .length = (uint16_t)document->outline.length};
     memcpy(layout.row_name, document->array.name, sizeof layout.row_name);
@@ -62,8 +62,7 @@ static const char *match_bytes(const struct layout *layout, size_t from, size_t 
     return at + length;
 }
 
-/* The same, but if the placeholder lies within from..to, any valid id matches it and is put in *id.
- */
+/* Like match_bytes, but any valid id matches the placeholder, and is put in *id. */
 static const char *match_part(const struct layout *layout, size_t from, size_t to, const char *at,
                               const char *end, struct span *id)
 {
@@ -106,7 +105,7 @@ bool layouts_read(struct call *call, struct game *game)
     for (size_t i = 0; i < layout_count(call); i++) {
         const struct layout *layout = &layouts[i];
         struct span id = {0};
-        const char *row = match_part(layout, 0, layout->row_position, start, text->end, &id);
+        const char *row = match_part(layout, 0, layout->row_cut, start, text->end, &id);
         if (!row)
             continue;
         if (!row_end)
@@ -114,7 +113,7 @@ bool layouts_read(struct call *call, struct game *game)
         if (!row_end)
             return false;
         const char *end =
-            match_part(layout, layout->row_position, layout->length, row_end, text->end, &id);
+            match_part(layout, layout->row_cut, layout->length, row_end, text->end, &id);
         if (!end)
             continue;
         *game = (struct game){id, layout->options, layout->row_name, stone_count};

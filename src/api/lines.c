@@ -1,5 +1,4 @@
-/* A body in JSON Lines. A bad line gets its problem in place of an answer, and costs only itself.
- */
+/* A body in JSON Lines. A bad line gets its problem in place of an answer. */
 #include "steps.h"
 
 /* A file is taken to be in another format if this many games are refused before any is solved. */
@@ -9,8 +8,7 @@ enum { REFUSALS_OF_ANOTHER_FORMAT = 1000 };
 static struct result refuse_format(struct call *call, struct result refusal)
 {
     memcpy(&call->problem, call->first_problem.data, sizeof call->problem);
-    problem_add(&call->problem,
-                ". The first %d games were all refused, so the file seems to be in another format",
+    problem_add(&call->problem, ". The first %d games were all refused, so the rest was not read",
                 REFUSALS_OF_ANOTHER_FORMAT);
     return refusal;
 }
@@ -36,7 +34,10 @@ static struct result answer_with_problem(struct call *call, struct result refusa
 /* call->text is a whole line, or a part of one. */
 static struct result read_line(struct call *call)
 {
-    if (call->line_is_refused || !skip_to_document(&call->game_document, &call->text))
+    if (call->line_is_refused)
+        return ok();
+    const bool has_text = skip_to_document(&call->game_document, &call->text);
+    if (!has_text)
         return ok();
     struct result result = check_room_for_a_game(call);
     if (failed(result))

@@ -81,6 +81,18 @@ void problem_point_into_array(struct problem *problem, const char *name, size_t 
     problem->has_pointer = true;
 }
 
+static char *put_string_member(char *out, const char *before, const char *text)
+{
+    out = stpcpy(out, before);
+    return json_quote(out, text);
+}
+
+static char *put_number_member(char *out, const char *before, size_t number)
+{
+    out = stpcpy(out, before);
+    return number_print(out, (int64_t)number);
+}
+
 bool problem_write(const struct problem *problem, struct buffer *out)
 {
     const struct problem_entry *kind = &problems[problem->code];
@@ -94,11 +106,11 @@ bool problem_write(const struct problem *problem, struct buffer *out)
                 status->title, kind->name);
     end = json_quote(end, problem->detail);
     if (problem->has_pointer)
-        end = json_quote(stpcpy(end, ",\"pointer\":"), problem->pointer);
+        end = put_string_member(end, ",\"pointer\":", problem->pointer);
     if (problem->offset != NO_OFFSET)
-        end = number_print(stpcpy(end, ",\"offset\":"), (int64_t)problem->offset);
+        end = put_number_member(end, ",\"offset\":", problem->offset);
     if (problem->line > 0)
-        end = number_print(stpcpy(end, ",\"line\":"), (int64_t)problem->line);
+        end = put_number_member(end, ",\"line\":", problem->line);
     end = stpcpy(end, "}\n");
     return buffer_append(out, text, (size_t)(end - text));
 }

@@ -21,7 +21,7 @@ struct result row_read(struct call *call, struct row_cursor *cursor, size_t *cou
         cursor->out = buffer_reserve(stones, room_bytes);
         if (!cursor->out)
             return out_of_memory();
-        /* One slot is kept free after the stones, for dp[n]. */
+        /* The reader may overrun. And game_solve needs one slot after the stones, for dp[n]. */
         const size_t slots = stones->capacity / sizeof(int64_t) - ROW_OVERRUN - 1;
         cursor->out_end = (int64_t *)stones->data + slots;
         *status = call->reader->read_row(cursor);

@@ -160,7 +160,7 @@ static struct result check_member(const struct schema *schema, const cJSON *obje
     return member->read(value, options, problem);
 }
 
-/* An object is taken for a game or a batch by its first member, so no two routes can disagree. */
+/* Only the first member decides, so that /solve and /solve/batch never name each other. */
 static enum resemblance resemblance_of(const cJSON *object)
 {
     if (find_member(&game_schema, object->child->string))

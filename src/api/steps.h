@@ -69,13 +69,13 @@ struct result outline_check(struct document *document, const char *stand_in,
                             const struct text *text);
 
 /*
- * Takes any result of reading a document. After a 400, there may be a syntax error earlier in the
- * outline, which only cJSON can see; that one then becomes the problem.
+ * After a 400, the outline may hold an earlier syntax error, which only cJSON can see. That error
+ * then replaces the problem. Returns the result to pass on, which is usually the one given.
  */
 struct result outline_find_earlier_fault(struct document *document, struct result result,
                                          struct problem *problem);
 
-/* document.c comes here; its functions are in document.h. */
+/* document.c is next in the order. Its functions are declared in document.h. */
 
 /* row.c reads stones. */
 
@@ -96,7 +96,8 @@ struct result layouts_remember(struct call *call);
 
 /*
  * If the whole of the next game is in call->text and has a remembered layout, reads it: its stones
- * into call->stones, and the rest into `game`. Otherwise returns false, with the text untouched.
+ * into call->stones, and the rest into `game`. Otherwise, even for want of memory,
+ * it returns false with the text untouched, and the game is then read the long way.
  */
 bool layouts_read(struct call *call, struct game *game);
 
@@ -112,8 +113,11 @@ void game_forget(struct call *call);
 /* Solves the game that has ended, appends its answer and the `separator`, and forgets it. */
 struct result game_answer(struct call *call, char separator);
 
-/* Takes any failure in a game. Puts the first fault and the game's id in the problem. */
-struct result game_explain(struct call *call, struct result failure);
+/*
+ * After a failure in a game, looks for an earlier fault and adds the game's id to the problem.
+ * Returns the failure to pass on.
+ */
+struct result game_complete_problem(struct call *call, struct result failure);
 
 /* body.c has what the three formats share, and reads a body that is one game. */
 

@@ -61,8 +61,7 @@ static enum string_verdict skip_character(const char **at, const char *end)
 /* Sixteen bytes that the compiler compares at once. A comparison sets every bit of a true one. */
 typedef signed char byte_vector __attribute__((vector_size(16)));
 
-/* Skips ASCII that stands for itself in a string. A byte loop made lines with UUIDs a third slower.
- */
+/* Skips ASCII that stands for itself. A byte loop makes a line with a UUID a quarter slower. */
 static const char *skip_plain_ascii(const char *at)
 {
     for (;; at += sizeof(byte_vector)) {

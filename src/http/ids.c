@@ -78,3 +78,18 @@ void request_id_make(char id[REQUEST_ID_SIZE])
     *end = '\0';
     count++;
 }
+
+void request_id_from_unparsed_head(char id[REQUEST_ID_SIZE], const char *text)
+{
+    static const char name[] = "\r\nX-Request-ID:";
+    const char *header = strcasestr(text, name);
+    const char *head_end = strstr(text, "\r\n\r\n");
+    id[0] = '\0';
+    if (header && head_end && header < head_end) {
+        const char *value = header + strlen(name);
+        value += strspn(value, " \t");
+        request_id_from_header(id, (struct span){value, strcspn(value, "\r")});
+    }
+    if (!id[0])
+        request_id_make(id);
+}

@@ -9,6 +9,9 @@
 void request_id_from_header(char id[REQUEST_ID_SIZE], struct span value);
 void trace_id_from_header(char id[TRACE_ID_SIZE], struct span traceparent);
 
+/* Finds the caller's id in the start of a request that libmicrohttpd has not seen, or makes one. */
+void request_id_from_unparsed_head(char id[REQUEST_ID_SIZE], const char *text);
+
 /* Makes an id that is unique, though not secret. */
 void request_id_make(char id[REQUEST_ID_SIZE]);
 

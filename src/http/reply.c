@@ -61,7 +61,7 @@ struct reply reply_with_no_content(void)
 static ssize_t on_answer_wanted(void *answer, uint64_t position, char *out, size_t room)
 {
     (void)position;
-    return (ssize_t)answer_read(answer, out, room);
+    return (ssize_t)answer_next_piece(answer, out, room);
 }
 
 struct reply reply_with_answer(struct request *request, const char *type)
@@ -72,7 +72,7 @@ struct reply reply_with_answer(struct request *request, const char *type)
         return reply_with_bytes(type, answer->text.data, length);
 
     struct account *account = &request->call.account;
-    if (!buffers_hold_other(account, account->held + STREAM_BLOCK_BYTES))
+    if (!account_set_total(account, account->held + STREAM_BLOCK_BYTES))
         return reply_with_failure(request, out_of_memory());
     struct MHD_Response *response = MHD_create_response_from_callback(
         length, STREAM_BLOCK_BYTES, on_answer_wanted, answer, NULL);
@@ -112,15 +112,13 @@ struct reply reply_with_failure(struct request *request, struct result failure)
     return reply_with_problem(request);
 }
 
-/* The headers are the same whoever asks, so no cache needs a Vary. The browser does the checking.
- */
+/* The browser checks the origin. The headers are the same for all, so no Vary is needed. */
 static void add_cors_headers(struct request *request, const char *origin)
 {
     struct reply *reply = &request->reply;
     reply_add_header(reply, "Access-Control-Allow-Origin", origin);
     reply_add_header(reply, "Access-Control-Expose-Headers", CORS_RESPONSE_HEADERS);
-    const bool is_preflight = strcmp(request->method, "OPTIONS") == 0 && !request->refused;
-    if (is_preflight) {
+    if (strcmp(request->method, "OPTIONS") == 0 && !request->refused) {
         reply_add_header(reply, "Access-Control-Allow-Methods", request->route->methods);
         reply_add_header(reply, "Access-Control-Allow-Headers", CORS_REQUEST_HEADERS);
         reply_add_header(reply, "Access-Control-Max-Age", CORS_PREFLIGHT_SECONDS);
@@ -133,7 +131,7 @@ static bool queue(struct request *request)
     if (!reply->response)
         return false;
     const enum MHD_Result queued =
-        MHD_queue_response(request->connection, statuses[reply->status].number, reply->response);
+        MHD_queue_response(request->handle, statuses[reply->status].number, reply->response);
     MHD_destroy_response(reply->response); /* libmicrohttpd keeps a reference of its own */
     reply->response = NULL;
     return queued == MHD_YES;
@@ -151,7 +149,7 @@ bool reply_send(struct request *request, bool keep_alive)
         return true;
 
     const union MHD_ConnectionInfo *info =
-        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
+        MHD_get_connection_info(request->handle, MHD_CONNECTION_INFO_CONNECTION_FD);
     reply_overloaded(info->connect_fd, request->head.request_id, cors_origin);
     return false;
 }

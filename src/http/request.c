@@ -16,10 +16,10 @@
 #define MOST_DISCARDED_BYTES (256 * MIB)
 
 void request_begin(struct request *request, const struct request_context *context,
-                   struct MHD_Connection *connection)
+                   struct MHD_Connection *handle)
 {
     request->context = context;
-    request->connection = connection;
+    request->handle = handle;
     request->has_head = false;
     request->replied = false;
     metrics_add(context->shard, METRIC_REQUESTS_IN_FLIGHT, 1);
@@ -96,7 +96,7 @@ enum request_next request_take_head(struct request *request, const char *target,
                                     const char *version)
 {
     const struct settings *settings = request->context->settings;
-    head_read(&request->head, request->connection, version);
+    head_read(&request->head, request->handle, version);
     request->has_head = true;
     request->method = method;
     request->path = route_path(target);
@@ -117,13 +117,16 @@ enum request_next request_take_head(struct request *request, const char *target,
     return must_refuse_at_once(request) ? REQUEST_REPLY_NOW : REQUEST_READ_ON;
 }
 
+/* The bytes within the limit are read first, so that a fault in them wins however they arrive. */
 static struct result feed(struct request *request, const char *piece, size_t length)
 {
-    const struct result result = check_length(request, request->bytes_in);
+    const size_t limit = request->context->settings->max_body_bytes;
+    const size_t excess = request->bytes_in > limit ? request->bytes_in - limit : 0;
+    const bool last = request->bytes_in == request->head.declared_length;
+    const struct result result = call_feed(&request->call, piece, length - excess, last);
     if (failed(result))
         return result;
-    const bool last = request->bytes_in == request->head.declared_length;
-    return call_feed(&request->call, piece, length, last);
+    return check_length(request, request->bytes_in);
 }
 
 enum request_next request_take_piece(struct request *request, const char *piece, size_t length)
@@ -211,10 +214,10 @@ bool request_is_probe(const char *text)
     return route_find(route_path(target))->is_probe;
 }
 
-void request_turn_away(const struct request_context *context, int socket)
+void request_turn_away(const struct request_context *context, int socket, const char *text)
 {
     char id[REQUEST_ID_SIZE];
-    request_id_make(id);
+    request_id_from_unparsed_head(id, text);
     reply_overloaded(socket, id, context->settings->cors_origin);
     metrics_count_answer(context->shard, unknown_route, STATUS_503, 0);
 }

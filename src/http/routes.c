@@ -71,13 +71,13 @@ static struct reply answer_asset(struct request *request)
     return reply;
 }
 
-#define SOLVING_METHODS                                                                            \
-    "POST, OPTIONS" /* OPTIONS is a browser's preflight; request.c answers it                      \
-                     */
 #define READING_METHODS "GET, HEAD"
-#define HEALTH_METHODS                                                                             \
-    "GET, HEAD, OPTIONS" /* HAProxy checks with OPTIONS unless told otherwise                      \
-                          */
+
+/* OPTIONS is a browser's preflight, which request.c answers. */
+#define SOLVING_METHODS "POST, OPTIONS"
+
+/* HAProxy checks health with OPTIONS unless it is told otherwise. */
+#define HEALTH_METHODS "GET, HEAD, OPTIONS"
 
 #define ONLY_200 STATUS_BIT(STATUS_200)
 #define SOLVING_STATUSES                                                                           \

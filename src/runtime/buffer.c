@@ -93,7 +93,7 @@ void buffer_free(struct buffer *buffer)
     *buffer = (struct buffer){.account = buffer->account};
 }
 
-bool buffers_hold_other(struct account *account, size_t bytes)
+bool account_set_total(struct account *account, size_t bytes)
 {
     if (!budget_hold(account, bytes))
         return false;

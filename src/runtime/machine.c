@@ -15,8 +15,7 @@
 #define THREAD_BYTES (512 * KIB) /* a worker's stack, and cJSON's tree of one game */
 #define RECORD_BYTES (8 * KIB)   /* what Linux, libmicrohttpd and we keep about one connection */
 
-/* A served connection with a small request and full narrow buffers. The last packet may overflow.
- */
+/* A served connection with a small request. Its receive buffer may overflow by half. */
 #define SERVED_BYTES                                                                               \
     (RECORD_BYTES + POOL_BYTES + SMALL_REQUEST_BYTES + NARROW_BUFFER_BYTES * 3 / 2 +               \
      NARROW_BUFFER_BYTES)
@@ -60,7 +59,7 @@ struct machine machine_claim(void)
 }
 
 /* Never gives less than `least`, since the service must start even where the sums do not work. */
-static size_t left_of(size_t whole, size_t taken, size_t least)
+static size_t left_but_at_least(size_t whole, size_t taken, size_t least)
 {
     return whole > taken + least ? whole - taken : least;
 }
@@ -70,7 +69,8 @@ static size_t memory_for_connections(struct machine machine, const struct settin
     const size_t budget = settings->max_memory_bytes;
     const size_t wide_buffers = budget / BUDGET_PARTS_PER_SOCKET_SHARE;
     const size_t program = PROGRAM_BYTES + settings->threads * THREAD_BYTES;
-    return left_of(machine.memory_bytes, budget + wide_buffers + program, machine.memory_bytes / 8);
+    return left_but_at_least(machine.memory_bytes, budget + wide_buffers + program,
+                             machine.memory_bytes / 8);
 }
 
 void machine_fit(struct machine machine, struct settings *settings)
@@ -82,16 +82,18 @@ void machine_fit(struct machine machine, struct settings *settings)
 
     const size_t memory = memory_for_connections(machine, settings);
     if (settings->max_connections == 0) {
-        const size_t fitting = left_of(memory / SERVED_AND_WAITING_BYTES, SPARE_CONNECTIONS, 1);
+        const size_t fitting =
+            left_but_at_least(memory / SERVED_AND_WAITING_BYTES, SPARE_CONNECTIONS, 1);
         settings->max_connections = MIN(fitting, DEFAULT_MAX_CONNECTIONS);
     }
     const size_t own_descriptors = OTHER_DESCRIPTORS + DESCRIPTORS_PER_THREAD * settings->threads;
-    const size_t descriptors = left_of(machine.descriptors, own_descriptors, 2);
+    const size_t descriptors = left_but_at_least(machine.descriptors, own_descriptors, 2);
     settings->max_connections = MIN(settings->max_connections, descriptors * 3 / 4);
 
-    /* Those that wait get what is left of the memory, but between a sixteenth and an eighth. */
+    /* Those that wait get the rest, kept between 1/16 and 1/8 of the memory for connections. */
     const size_t served_memory = (settings->max_connections + SPARE_CONNECTIONS) * SERVED_BYTES;
-    const size_t waiting_memory = MIN(left_of(memory, served_memory, memory / 16), memory / 8);
+    const size_t waiting_memory =
+        MIN(left_but_at_least(memory, served_memory, memory / 16), memory / 8);
     settings->prepaid_waiting = MAX(waiting_memory / WAITING_BYTES, 1);
 
     /* More may wait at the budget's expense. A busy pool can open two connections for each user. */

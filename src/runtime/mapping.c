@@ -98,13 +98,14 @@ static struct mapping *best_for_growth(struct mapping *own, size_t bytes)
 struct mapping *mapping_grow(struct mapping *mapping, size_t bytes)
 {
     pthread_mutex_lock(&lock);
+    const size_t content_bytes = mapping->used;
     struct mapping *grown = best_for_growth(mapping, bytes);
     const bool usable = use(grown, bytes);
     pthread_mutex_unlock(&lock);
     if (!usable)
         return NULL;
     if (grown != mapping) {
-        memcpy(grown->data, mapping->data, mapping->used);
+        memcpy(grown->data, mapping->data, content_bytes);
         mapping_return(mapping);
     }
     return grown;

@@ -36,17 +36,23 @@ bool acceptor_start(const struct settings *given_settings, int listener, int pla
 static bool has_place_for_request(void)
 {
     if (occupancy_phase() == PHASE_STOPPING)
-        return occupancy_has_spare_place();
+        return occupancy_has_place_or_spare();
     return occupancy_has_place();
+}
+
+static void serve_first_in(enum queue queue)
+{
+    const int socket = waiting_room_take(queue);
+    workers_serve((struct admission){socket, .is_probe = queue == QUEUE_PROBES});
 }
 
 static void serve_those_waiting(void)
 {
     static struct log_throttle throttle;
-    while (waiting_room_count(QUEUE_PROBES) > 0 && occupancy_has_spare_place())
-        workers_serve((struct admission){waiting_room_take(QUEUE_PROBES), .is_probe = true});
+    while (waiting_room_count(QUEUE_PROBES) > 0 && occupancy_has_place_or_spare())
+        serve_first_in(QUEUE_PROBES);
     while (waiting_room_count(QUEUE_REQUESTS) > 0 && has_place_for_request())
-        workers_serve((struct admission){waiting_room_take(QUEUE_REQUESTS), .is_probe = false});
+        serve_first_in(QUEUE_REQUESTS);
     if (waiting_room_count(QUEUE_REQUESTS) > 0)
         log_warning(&throttle, "new connections wait", "the connection limit is reached");
 }
@@ -95,7 +101,7 @@ static void sweep(int64_t now_ns)
 
 bool acceptor_take_turn(int64_t until_ns)
 {
-    const int limit_ms = clock_ms_until(MIN(until_ns, next_sweep_ns), clock_now_ns());
+    const int limit_ms = clock_ms_until(MIN(until_ns, next_sweep_ns));
     if (poll(watched, WATCHED_COUNT, limit_ms) < 0)
         return false;
 

@@ -13,12 +13,14 @@
 /* Clients that keep a pool expect a connection to outlive a short pause. */
 #define IDLE_BEFORE_EVICTION_NS (5 * SECOND_NS)
 
-/* A client that has uploaded much is likely to do so again, so its buffer stays wide for a while.
- */
+/* A client that has uploaded much may do so again, so its buffer stays wide for a while. */
 #define WIDE_RECEIVE_KEPT_NS SECOND_NS
 
 /* A body must have sent this much to get a wide buffer, so that a bare promise takes nothing. */
 #define BYTES_BEFORE_WIDENING KIB
+
+/* A chunked body does not say how long it is. We expect this many times what has come so far. */
+#define CHUNKED_BODY_GROWTH 16
 
 /* About what a reply's head adds to its body. */
 #define REPLY_HEAD_BYTES 512
@@ -77,14 +79,14 @@ enum request_next connection_take_head(struct connection *connection, const char
                                        const char *method, const char *version)
 {
     const enum request_next next = request_take_head(&connection->request, target, method, version);
+    /* A probe must not keep its spare place by promising a body, so we never wait for one. */
     return connection->is_probe ? REQUEST_REPLY_NOW : next;
 }
 
-/* A chunked body does not say how long it is, so its buffer keeps well ahead of what has come. */
 static size_t expected_body_bytes(const struct request *request)
 {
     const uint64_t declared = request->head.declared_length;
-    return declared > 0 ? declared : 16 * request->bytes_in;
+    return declared > 0 ? declared : CHUNKED_BODY_GROWTH * request->bytes_in;
 }
 
 static void widen_for_upload(struct connection *connection)
@@ -123,20 +125,21 @@ enum request_next connection_take_piece(struct connection *connection, const cha
 static bool fit_send_buffer(struct connection *connection, size_t body_bytes)
 {
     const size_t reply_bytes = REPLY_HEAD_BYTES + body_bytes;
-    connection->most_bytes_queued += reply_bytes;
-    if (connection->most_bytes_queued > NARROW_BUFFER_BYTES)
-        connection->most_bytes_queued = socket_undelivered_bytes(connection->socket) + reply_bytes;
-    if (connection->most_bytes_queued <= NARROW_BUFFER_BYTES)
+    connection->queued_bytes_estimate += reply_bytes;
+    if (connection->queued_bytes_estimate > NARROW_BUFFER_BYTES)
+        connection->queued_bytes_estimate =
+            socket_undelivered_bytes(connection->socket) + reply_bytes;
+    if (connection->queued_bytes_estimate <= NARROW_BUFFER_BYTES)
         return true;
-    return socket_buffers_widen_send(&connection->buffers, connection->most_bytes_queued);
+    return socket_buffers_widen_send(&connection->buffers, connection->queued_bytes_estimate);
 }
 
 bool connection_reply(struct connection *connection)
 {
     const size_t length = request_prepare_reply(&connection->request);
     /*
-     * A large reply gets through a narrow buffer too, but overflows it by a segment. The connection
-     * then ends with this reply, so that it cannot hold that segment and a new request at once.
+     * Without a wide buffer, Linux still takes up to 64 KiB of a large reply. Together with a next
+     * request, that would be more memory than a connection is allowed, so the connection ends.
      */
     const bool buffer_fits = fit_send_buffer(connection, length);
     const bool keep_alive = buffer_fits && !connection->is_probe && !occupancy_wants_places_back();
@@ -156,11 +159,12 @@ void connection_end_request(struct connection *connection, bool reply_was_sent)
     connection->state = CONNECTION_DELIVERING;
 }
 
-bool connection_is_late(struct connection *connection, int64_t now_ns)
+void connection_update_pace(struct connection *connection, int64_t now_ns)
 {
-    const uint64_t moved = connection->bytes_uploaded + socket_delivered_bytes(connection->socket);
-    pace_update(&connection->pace, moved, now_ns);
-    return now_ns >= connection->pace.deadline_ns;
+    /* Our own count leaves out the heads, but works where the socket keeps none. */
+    const struct traffic traffic = socket_traffic(connection->socket);
+    const uint64_t received = MAX(traffic.bytes_received, connection->bytes_uploaded);
+    pace_update(&connection->pace, received + traffic.bytes_acknowledged, now_ns);
 }
 
 /* The socket is libmicrohttpd's to close. It does so when it sees that both sides are shut. */
@@ -174,7 +178,8 @@ static void shut_down(struct connection *connection)
 static void check_deadlines(struct connection *connection, int64_t now_ns)
 {
     static struct log_throttle throttle;
-    const bool is_late = connection_is_late(connection, now_ns);
+    connection_update_pace(connection, now_ns);
+    const bool is_late = now_ns >= connection->pace.deadline_ns;
     const int64_t silence_ns = now_ns - connection->pace.last_moved_ns;
     const bool is_silent = connection->state == CONNECTION_BUSY &&
                            silence_ns >= connection->context->settings->idle_timeout_ns;
@@ -185,23 +190,35 @@ static void check_deadlines(struct connection *connection, int64_t now_ns)
     shut_down(connection);
 }
 
-static bool must_end_while_idle(struct connection *connection, int64_t now_ns)
+/* Whether it has been idle for that long, and has no request that has only just arrived. */
+static bool has_been_idle_for(const struct connection *connection, int64_t duration_ns,
+                              int64_t now_ns)
+{
+    return now_ns - connection->idle_since_ns >= duration_ns &&
+           !socket_has_input(connection->socket);
+}
+
+static void evict_if_its_place_is_needed(struct connection *connection)
+{
+    connection->was_evicted = occupancy_claim_eviction();
+    if (!connection->was_evicted)
+        return;
+    metrics_add(connection->context->shard, METRIC_CONNECTIONS_DROPPED, 1);
+    shut_down(connection);
+}
+
+static void check_idleness(struct connection *connection, int64_t now_ns)
 {
     const int64_t idle_ns = now_ns - connection->idle_since_ns;
-    if (idle_ns >= connection->context->settings->idle_timeout_ns)
-        return true;
-    const bool stopping = occupancy_phase() == PHASE_STOPPING;
-    const int64_t protected_ns = stopping ? SHUTDOWN_GRACE_NS : IDLE_BEFORE_EVICTION_NS;
-    if (idle_ns < protected_ns || !occupancy_wants_places_back())
-        return false;
-    if (socket_has_input(connection->socket)) /* its next request has just arrived */
-        return false;
-    if (stopping)
-        return true;
-    connection->was_evicted = occupancy_claim_eviction();
-    if (connection->was_evicted)
-        metrics_add(connection->context->shard, METRIC_CONNECTIONS_DROPPED, 1);
-    return connection->was_evicted;
+    if (idle_ns >= connection->context->settings->idle_timeout_ns) {
+        shut_down(connection);
+    } else if (occupancy_phase() == PHASE_STOPPING) {
+        if (has_been_idle_for(connection, SHUTDOWN_GRACE_NS, now_ns))
+            shut_down(connection);
+    } else if (occupancy_wants_places_back()) {
+        if (has_been_idle_for(connection, IDLE_BEFORE_EVICTION_NS, now_ns))
+            evict_if_its_place_is_needed(connection);
+    }
 }
 
 static void narrow_receive_if_unused(struct connection *connection, int64_t now_ns)
@@ -237,6 +254,6 @@ void connection_sweep(struct connection *connection, int64_t now_ns)
     }
     if (connection->state != CONNECTION_IDLE || connection->is_probe)
         check_deadlines(connection, now_ns);
-    else if (must_end_while_idle(connection, now_ns))
-        shut_down(connection);
+    else
+        check_idleness(connection, now_ns);
 }

@@ -42,8 +42,8 @@ struct connection {
     uint64_t bytes_uploaded; /* in all its bodies */
 
     struct socket_buffers buffers;
-    size_t most_bytes_queued; /* an upper bound on what the send buffer holds */
-    bool uploaded_much;       /* since the last sweep */
+    size_t queued_bytes_estimate; /* the send buffer holds no more than this */
+    bool uploaded_much;           /* since the last sweep */
     int64_t wide_receive_until_ns;
 
     bool has_request;
@@ -59,7 +59,7 @@ struct connection *connection_new(struct admission admission, size_t worker,
 /* Releases the place and the buffers' charges. Does not close the socket. */
 void connection_free(struct connection *connection);
 
-/* A request's steps. All but the first and the last may be left out. */
+/* A request's steps, in order. A request that is cut off skips to the last. */
 void connection_begin_request(struct connection *connection, struct MHD_Connection *handle);
 enum request_next connection_take_head(struct connection *connection, const char *target,
                                        const char *method, const char *version);
@@ -74,7 +74,7 @@ void connection_end_request(struct connection *connection, bool reply_was_sent);
  */
 void connection_sweep(struct connection *connection, int64_t now_ns);
 
-/* Counts the bytes that have moved, and returns whether the latest request is past its deadline. */
-bool connection_is_late(struct connection *connection, int64_t now_ns);
+/* Moves the pace's deadline on, by the bytes that have been received and delivered. */
+void connection_update_pace(struct connection *connection, int64_t now_ns);
 
 #endif

@@ -28,19 +28,19 @@ static void linger_or_free(struct daemon *daemon, struct connection *connection)
     LIST_INSERT_HEAD(&daemon->lingering, connection, link);
 }
 
-/* `slot` is a pointer that libmicrohttpd keeps for us with each connection. */
-static void on_connection_event(void *context, struct MHD_Connection *handle, void **slot,
-                                enum MHD_ConnectionNotificationCode event)
+/* A slot is a pointer that libmicrohttpd keeps for us, with a connection or with a request. */
+static void on_connection_event(void *context, struct MHD_Connection *handle,
+                                void **connection_slot, enum MHD_ConnectionNotificationCode event)
 {
     (void)handle;
     struct daemon *daemon = context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        *slot = daemon->arriving;
+        *connection_slot = daemon->arriving;
         LIST_INSERT_HEAD(&daemon->open, daemon->arriving, link);
         daemon->arriving = NULL;
         return;
     }
-    struct connection *connection = *slot;
+    struct connection *connection = *connection_slot;
     connection_end_request(connection, false); /* 0.9.75 does not always report a request's end */
     LIST_REMOVE(connection, link);
     linger_or_free(daemon, connection);
@@ -65,17 +65,17 @@ static void *on_request_line(void *unused, const char *target, struct MHD_Connec
     struct connection *connection =
         MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     connection_begin_request(connection, handle);
-    return connection; /* it comes back in the `slot` of the next two callbacks */
+    return connection; /* this goes into the request's slot */
 }
 
 /* Called once for the head, once for each piece of the body, and once more with no piece. */
 static enum MHD_Result on_request_step(void *unused, struct MHD_Connection *handle,
                                        const char *target, const char *method, const char *version,
-                                       const char *piece, size_t *piece_length, void **slot)
+                                       const char *piece, size_t *piece_length, void **request_slot)
 {
     (void)unused;
     (void)handle;
-    struct connection *connection = *slot;
+    struct connection *connection = *request_slot;
     enum request_next next = REQUEST_REPLY_NOW;
     if (!connection->request.has_head)
         next = connection_take_head(connection, target, method, version);
@@ -88,14 +88,14 @@ static enum MHD_Result on_request_step(void *unused, struct MHD_Connection *hand
     return next == REQUEST_HANG_UP ? MHD_NO : MHD_YES;
 }
 
-static void on_request_end(void *unused, struct MHD_Connection *handle, void **slot,
+static void on_request_end(void *unused, struct MHD_Connection *handle, void **request_slot,
                            enum MHD_RequestTerminationCode how)
 {
     (void)unused;
     (void)handle;
-    if (*slot)
-        connection_end_request(*slot, how == MHD_REQUEST_TERMINATED_COMPLETED_OK);
-    *slot = NULL;
+    if (*request_slot)
+        connection_end_request(*request_slot, how == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+    *request_slot = NULL;
 }
 
 /* Decoding would let /solve%00x pass for /solve, and no route needs it. */
@@ -156,10 +156,10 @@ void daemon_add(struct daemon *daemon, struct admission admission)
         occupancy_release_place(daemon->worker, false);
         return;
     }
-    const struct sockaddr_in unused_address = {.sin_family = AF_INET};
+    const struct sockaddr_in dummy_address = {.sin_family = AF_INET};
     const enum MHD_Result added =
         MHD_add_connection(daemon->library, admission.socket,
-                           (const struct sockaddr *)&unused_address, sizeof unused_address);
+                           (const struct sockaddr *)&dummy_address, sizeof dummy_address);
     if (added == MHD_YES && daemon->arriving)
         daemon_run(daemon);
 
@@ -174,8 +174,7 @@ int daemon_descriptor(const struct daemon *daemon)
     return MHD_get_daemon_info(daemon->library, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 }
 
-/* We set no timeout in libmicrohttpd, so it asks for one only when it wants to run again at once.
- */
+/* We set no timeouts in libmicrohttpd, so it names one only when it wants to run at once. */
 bool daemon_has_work(const struct daemon *daemon)
 {
     MHD_UNSIGNED_LONG_LONG timeout_ms;
@@ -197,7 +196,8 @@ void daemon_sweep_open(struct daemon *daemon, int64_t now_ns)
 static void sweep_one_lingering(struct connection *connection, int64_t now_ns)
 {
     if (socket_undelivered_bytes(connection->socket) > 0) {
-        if (!connection_is_late(connection, now_ns))
+        connection_update_pace(connection, now_ns);
+        if (now_ns < connection->pace.deadline_ns)
             return;
         socket_reset_on_close(connection->socket);
     }

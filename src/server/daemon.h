@@ -14,10 +14,12 @@ struct daemon {
     struct MHD_Daemon *library;
     size_t worker;
     struct request_context context;
-    struct connection *arriving; /* it is being added, and libmicrohttpd has yet to confirm */
-    struct connection_list open; /* those that libmicrohttpd has */
-    struct connection_list
-        lingering; /* it has closed these, but their answers are still on the way */
+    /* The connection that is being added, until libmicrohttpd confirms it. */
+    struct connection *arriving;
+    /* The connections that libmicrohttpd has. */
+    struct connection_list open;
+    /* Those that it has closed, but whose answers are still on the way. */
+    struct connection_list lingering;
 };
 
 /* The struct must not move afterwards. */

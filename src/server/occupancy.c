@@ -41,7 +41,7 @@ bool occupancy_has_place(void)
     return places_taken < max_connections;
 }
 
-bool occupancy_has_spare_place(void)
+bool occupancy_has_place_or_spare(void)
 {
     return places_taken < max_connections + SPARE_CONNECTIONS;
 }

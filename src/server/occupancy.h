@@ -31,7 +31,7 @@ void occupancy_set_phase(enum phase phase);
 void occupancy_set_waiting(size_t connections);
 
 bool occupancy_has_place(void);
-bool occupancy_has_spare_place(void);
+bool occupancy_has_place_or_spare(void);
 
 /* Takes a place with the least loaded worker, and returns that worker's index. */
 size_t occupancy_take_place(void);
@@ -41,7 +41,7 @@ size_t occupancy_take_place(void);
 /* `was_evicted` is whether occupancy_claim_eviction had agreed to closing this connection. */
 void occupancy_release_place(size_t worker, bool was_evicted);
 
-/* Whether one more idle connection must be closed for those who wait. If so, the caller must. */
+/* Asks whether those who wait need one more place. If so, the caller must close one. */
 bool occupancy_claim_eviction(void);
 
 /* A giant request is about to keep its worker busy, so new connections had better go to another. */

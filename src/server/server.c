@@ -69,17 +69,29 @@ static void log_listening(const struct settings *settings, unsigned port)
 /* Returns whether a signal has ended the time early. That signal is left to be taken. */
 static bool serve_until(int64_t end_ns)
 {
-    while (clock_now_ns() < end_ns)
-        if (acceptor_take_turn(end_ns))
-            return true;
-    return false;
+    bool signalled = false;
+    while (!signalled && clock_now_ns() < end_ns)
+        signalled = acceptor_take_turn(end_ns);
+    return signalled;
+}
+
+static void serve_until_signalled(void)
+{
+    for (;;) {
+        const bool signalled = serve_until(clock_now_ns() + TRIM_INTERVAL_NS);
+        if (signalled)
+            return;
+        buffers_trim();
+    }
 }
 
 static void finish_connections(int signals, int64_t end_ns)
 {
-    while (acceptor_connections_left() > 0 && clock_now_ns() < end_ns)
-        if (acceptor_take_turn(end_ns))
+    while (acceptor_connections_left() > 0 && clock_now_ns() < end_ns) {
+        const bool signalled = acceptor_take_turn(end_ns);
+        if (signalled)
             take_signal(signals); /* a further signal changes nothing */
+    }
     const size_t left = acceptor_connections_left();
     if (left > 0)
         log_event("warn", "drain timed out", "\"connections\":%zu", left);
@@ -89,7 +101,8 @@ static void shut_down(const struct settings *settings, int signals)
 {
     const int64_t started_ns = clock_now_ns();
     occupancy_set_phase(PHASE_DRAINING);
-    log_event("info", "draining", "\"signal\":\"%s\"", take_signal(signals));
+    const char *signal_name = take_signal(signals);
+    log_event("info", "draining", "\"signal\":\"%s\"", signal_name);
     serve_until(started_ns + settings->drain_delay_ns); /* or until a second signal */
 
     occupancy_set_phase(PHASE_STOPPING);
@@ -119,12 +132,11 @@ bool server_run(const struct settings *settings)
     if (listener < 0)
         return false;
     if (!start(settings, listener, signals)) {
-        log_error("cannot start", "%zu worker threads: %s", settings->threads, strerror(errno));
+        log_error("cannot start", "%s, with --threads %zu", strerror(errno), settings->threads);
         return false;
     }
     log_listening(settings, socket_port(listener));
-    while (!serve_until(clock_now_ns() + TRIM_INTERVAL_NS))
-        buffers_trim();
+    serve_until_signalled();
     shut_down(settings, signals);
     return true;
 }

@@ -124,18 +124,22 @@ static void grow_receive_past_cap(const struct socket_buffers *buffers, size_t p
     set_locks(buffers, true);
 }
 
-/* Makes the receive buffer as large as it can be without passing `most`. Returns its size. */
-static size_t resize_receive(const struct socket_buffers *buffers, size_t most)
+/*
+ * Makes the receive buffer large, but no larger than `most`. The overhead that Linux adds cannot be
+ * known beforehand, so this asks for less and less until the result fits.
+ */
+static void resize_receive(const struct socket_buffers *buffers, size_t most)
 {
     const int socket = buffers->socket;
-    for (size_t payload = most / 4 * 3; payload > MOST_SETTABLE_BYTES; payload = payload / 3 * 2) {
-        set_size(socket, SO_RCVBUF, MOST_SETTABLE_BYTES);
+    size_t payload = most - most / 4;
+    while (payload > MOST_SETTABLE_BYTES) {
+        set_size(socket, SO_RCVBUF, MOST_SETTABLE_BYTES); /* undoes the last try */
         grow_receive_past_cap(buffers, payload);
         if (receive_size(socket) <= most)
-            return receive_size(socket);
+            return;
+        payload -= payload / 3;
     }
     set_size(socket, SO_RCVBUF, MIN(most, MOST_SETTABLE_BYTES));
-    return receive_size(socket);
 }
 
 void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
@@ -148,7 +152,8 @@ void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
         return;
     if (!raise_charge(&buffers->receive_charge, size))
         return;
-    set_window_limit(buffers->socket, resize_receive(buffers, size));
+    resize_receive(buffers, size);
+    set_window_limit(buffers->socket, receive_size(buffers->socket));
 }
 
 static size_t autotuned_send_limit = 4 * MIB; /* Linux's default */
@@ -164,7 +169,7 @@ static void read_autotuned_send_limit(void)
     fclose(file);
 }
 
-/* There a larger buffer gains no speed, and costs CPU since it does not stay in the cache. */
+/* Over a short round trip, a larger buffer gains no speed and only spoils the cache. */
 static bool has_short_round_trip(int socket)
 {
     struct tcp_info info = {0};
@@ -173,36 +178,42 @@ static bool has_short_round_trip(int socket)
     return info.tcpi_min_rtt > 0 && info.tcpi_min_rtt < SHORT_ROUND_TRIP_US;
 }
 
-static bool autotune_send(struct socket_buffers *buffers)
+/* Lets Linux size the send buffer, if the budget can spare the most that it might choose. */
+static void autotune_send(struct socket_buffers *buffers)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_autotuned_send_limit);
     const size_t charge = MAX(autotuned_send_limit, MOST_SETTABLE_BYTES) + SEGMENT_BYTES;
     if (charge > affordable_charge(buffers->send_charge))
-        return false;
+        return;
     if (!raise_charge(&buffers->send_charge, charge))
-        return false;
+        return;
     set_size(buffers->socket, SO_SNDBUF, MOST_SETTABLE_BYTES);
     buffers->send_is_autotuned = true;
     set_locks(buffers, true);
-    return true;
+}
+
+/* Gives the send buffer a fixed size of up to `bytes`, unless it would be no wider for that. */
+static void enlarge_send(struct socket_buffers *buffers, size_t bytes)
+{
+    const size_t charge = MIN(bytes + SEGMENT_BYTES, affordable_charge(buffers->send_charge));
+    if (charge <= buffers->send_charge || charge < LEAST_WIDE_SEND_BYTES + SEGMENT_BYTES)
+        return;
+    if (!raise_charge(&buffers->send_charge, charge))
+        return;
+    set_size(buffers->socket, SO_SNDBUF, charge - SEGMENT_BYTES);
 }
 
 bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)
 {
-    if (buffers->send_is_autotuned)
-        return true;
+    /* An eighth more is enough for Linux's own records of the packets. */
     const size_t helpful = MAX(bytes + bytes / 8, LEAST_WIDE_SEND_BYTES);
-    const bool needs_more = helpful > MOST_SETTABLE_BYTES && !has_short_round_trip(buffers->socket);
-    if (needs_more && autotune_send(buffers))
-        return true;
-
-    const size_t helpful_charge = MIN(helpful, MOST_SETTABLE_BYTES) + SEGMENT_BYTES;
-    const size_t charge = MIN(helpful_charge, affordable_charge(buffers->send_charge));
-    const bool is_a_gain =
-        charge > buffers->send_charge && charge >= LEAST_WIDE_SEND_BYTES + SEGMENT_BYTES;
-    if (is_a_gain && raise_charge(&buffers->send_charge, charge))
-        set_size(buffers->socket, SO_SNDBUF, charge - SEGMENT_BYTES);
+    const bool needs_autotuning =
+        helpful > MOST_SETTABLE_BYTES && !has_short_round_trip(buffers->socket);
+    if (needs_autotuning && !buffers->send_is_autotuned)
+        autotune_send(buffers);
+    if (!buffers->send_is_autotuned)
+        enlarge_send(buffers, MIN(helpful, MOST_SETTABLE_BYTES));
     return buffers->send_charge > 0;
 }
 

@@ -27,8 +27,7 @@ void socket_buffers_for_waiting(int socket);
 /* Gives narrow buffers to a connection that is about to be served. */
 struct socket_buffers socket_buffers_for_serving(int socket);
 
-/* Widens the receive buffer for an upload of `bytes`, as far as that helps and the budget allows.
- */
+/* Widens the receive buffer for an upload of `bytes`, as far as the budget allows. */
 void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes);
 
 /* The same for sending. Returns whether the send buffer is wide afterwards. */
@@ -38,7 +37,7 @@ bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes);
 void socket_buffers_narrow_receive(struct socket_buffers *buffers);
 void socket_buffers_narrow_send(struct socket_buffers *buffers);
 
-/* Returns the charges of a socket that is being closed. */
+/* Gives back to the budget what a socket that is being closed was charged. */
 void socket_buffers_release(const struct socket_buffers *buffers);
 
 #endif

@@ -114,9 +114,10 @@ size_t socket_undelivered_bytes(int socket)
     return (size_t)bytes;
 }
 
-uint64_t socket_delivered_bytes(int socket)
+struct traffic socket_traffic(int socket)
 {
-    return tcp_info_of(socket).tcpi_bytes_acked;
+    const struct tcp_info info = tcp_info_of(socket);
+    return (struct traffic){info.tcpi_bytes_received, info.tcpi_bytes_acked};
 }
 
 bool socket_has_input(int socket)

@@ -11,11 +11,15 @@ int socket_connect(const struct settings *settings); /* each call on it waits tw
 /* The port in use, which matters when the setting is 0. */
 unsigned socket_port(int socket);
 
-/* How many of the bytes that we have sent a live peer has yet to acknowledge. */
+/* Bytes that we have sent but the peer has not yet acknowledged; 0 after a reset. */
 size_t socket_undelivered_bytes(int socket);
 
-/* How many bytes the peer has acknowledged since the connection began. */
-uint64_t socket_delivered_bytes(int socket);
+/* Totals since the connection began. A sandbox that does not keep them, like gVisor, gives 0. */
+struct traffic {
+    uint64_t bytes_received;
+    uint64_t bytes_acknowledged;
+};
+struct traffic socket_traffic(int socket);
 
 /* Whether bytes from the peer are waiting to be read. */
 bool socket_has_input(int socket);

@@ -12,11 +12,14 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
+/* The newest few silent connections may be probes whose bytes are still on their way. */
+enum { PROTECTED_SILENT_WAITERS = 8 };
+
 struct waiter {
     TAILQ_ENTRY(waiter) link;
     int socket;
     enum queue queue;
-    int64_t joined_ns; /* that queue */
+    int64_t joined_ns; /* when it joined its present queue */
 };
 
 TAILQ_HEAD(waiter_list, waiter);
@@ -53,7 +56,7 @@ static bool pay_for(size_t waiters)
 {
     const size_t prepaid = context.settings->prepaid_waiting;
     const size_t unpaid = waiters > prepaid ? waiters - prepaid : 0;
-    return buffers_hold_other(&account, unpaid * WAITING_BYTES);
+    return account_set_total(&account, unpaid * WAITING_BYTES);
 }
 
 static void publish_count(void)
@@ -93,17 +96,25 @@ int waiting_room_take(enum queue queue)
     return leave_room(TAILQ_FIRST(&queues[queue]));
 }
 
-/* Closes the socket, with a 503 if it has sent anything. */
-static void turn_away(int socket)
+/* Closes the socket, with a 503 if it has sent anything. The reason is for the log. */
+static void turn_away(int socket, const char *reason)
 {
     static struct log_throttle throttle;
     /* Closing with bytes unread would be a reset, which could make the client miss the 503. */
-    char unread[2 * WAITING_BUFFER_BYTES];
-    if (recv(socket, unread, sizeof unread, 0) > 0) {
-        request_turn_away(&context, socket);
-        log_warning(&throttle, "request shed", "it could wait no longer for --max-connections");
+    char text[WAITING_BYTES];
+    const ssize_t length = recv(socket, text, sizeof text - 1, 0);
+    if (length > 0) {
+        text[length] = '\0';
+        request_turn_away(&context, socket, text);
+        log_warning(&throttle, "request shed", reason);
     }
     close(socket);
+}
+
+static void send_out(struct waiter *waiter, const char *reason)
+{
+    const int socket = leave_room(waiter);
+    turn_away(socket, reason);
 }
 
 static enum queue queue_for(int socket)
@@ -124,7 +135,7 @@ static void on_event(struct waiter *waiter, bool has_hung_up)
 {
     const enum queue queue = queue_for(waiter->socket);
     if (has_hung_up && queue != QUEUE_PROBES) {
-        turn_away(leave_room(waiter));
+        send_out(waiter, "its client hung up while it waited for --max-connections");
     } else if (queue != waiter->queue) {
         leave_queue(waiter);
         join_queue(waiter, queue);
@@ -139,13 +150,10 @@ void waiting_room_read_events(void)
         on_event(events[i].data.ptr, events[i].events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR));
 }
 
-/*
- * The oldest silent connection goes first, and otherwise the newest request. But the last few
- * silent ones are spared if they can be, since they may be probes whose bytes are on their way.
- */
+/* The oldest silent connection goes first, and otherwise the newest request. */
 static struct waiter *choose_who_goes(void)
 {
-    if (counts[QUEUE_SILENT] > SPARE_CONNECTIONS)
+    if (counts[QUEUE_SILENT] > PROTECTED_SILENT_WAITERS)
         return TAILQ_FIRST(&queues[QUEUE_SILENT]);
     if (counts[QUEUE_REQUESTS] > 0)
         return TAILQ_LAST(&queues[QUEUE_REQUESTS], waiter_list);
@@ -154,12 +162,21 @@ static struct waiter *choose_who_goes(void)
     return TAILQ_LAST(&queues[QUEUE_PROBES], waiter_list);
 }
 
-static void make_room(void)
+/* Sends others out until there is a seat, and memory, for one more. A newcomer may be a probe. */
+static void make_room_for_one_more(void)
 {
-    struct waiter *waiter = choose_who_goes();
-    if (waiter->queue == QUEUE_SILENT)
-        metrics_add(context.shard, METRIC_CONNECTIONS_DROPPED, 1);
-    turn_away(leave_room(waiter));
+    for (;;) {
+        const size_t waiters = waiting_room_total() + 1;
+        if (waiters <= context.settings->max_waiting) {
+            const bool paid = pay_for(waiters);
+            if (paid)
+                return;
+        }
+        struct waiter *waiter = choose_who_goes();
+        if (waiter->queue == QUEUE_SILENT)
+            metrics_add(context.shard, METRIC_CONNECTIONS_DROPPED, 1);
+        send_out(waiter, "too many are waiting for --max-connections");
+    }
 }
 
 /* Edge-triggered, because the bytes stay unread and only new ones should raise an event. */
@@ -169,27 +186,21 @@ static bool watch(struct waiter *waiter)
     return epoll_ctl(epoll, EPOLL_CTL_ADD, waiter->socket, &event) == 0;
 }
 
-static bool find_room_for_one_more(void)
-{
-    const size_t waiters = waiting_room_total() + 1;
-    return waiters <= context.settings->max_waiting && pay_for(waiters);
-}
-
 void waiting_room_add(int socket)
 {
-    while (!find_room_for_one_more())
-        make_room();
+    make_room_for_one_more();
     socket_buffers_for_waiting(socket);
     struct waiter *waiter = malloc(sizeof *waiter);
     if (!waiter) {
         pay_for(waiting_room_total());
-        turn_away(socket);
+        turn_away(socket, "the system has no memory for it to wait in");
         return;
     }
     waiter->socket = socket;
     join_queue(waiter, queue_for(socket));
-    if (!watch(waiter))
-        turn_away(leave_room(waiter));
+    const bool watched = watch(waiter);
+    if (!watched)
+        send_out(waiter, "the system has no memory for it to wait in");
 }
 
 void waiting_room_expire(enum queue queue, int64_t before_ns)
@@ -198,6 +209,6 @@ void waiting_room_expire(enum queue queue, int64_t before_ns)
     while (next && next->joined_ns < before_ns) {
         struct waiter *waiter = next;
         next = TAILQ_NEXT(waiter, link);
-        turn_away(leave_room(waiter));
+        send_out(waiter, "it could wait no longer for --max-connections");
     }
 }

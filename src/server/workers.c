@@ -15,8 +15,7 @@
 
 #define OPEN_SWEEP_NS (250 * MILLISECOND_NS)
 
-/* More often, since a lingering connection is usually done within a round trip, and holds a place.
- */
+/* A lingering connection holds a place, and is usually done within one round trip. */
 #define LINGERING_SWEEP_NS (10 * MILLISECOND_NS)
 
 struct worker {
@@ -32,24 +31,24 @@ struct worker {
 static struct worker *workers;
 static size_t worker_count;
 
-static int wait_limit_ms(const struct worker *worker, int64_t now_ns)
+static int wait_limit_ms(const struct worker *worker)
 {
     if (daemon_has_work(&worker->daemon))
         return 0;
     int64_t until_ns = worker->next_open_sweep_ns;
     if (daemon_has_lingering(&worker->daemon))
         until_ns = MIN(until_ns, worker->next_lingering_sweep_ns);
-    return clock_ms_until(until_ns, now_ns);
+    return clock_ms_until(until_ns);
 }
 
 /* Waits until there is anything to do. Returns whether the inbox is readable. */
-static bool wait_for_work(const struct worker *worker, int64_t now_ns)
+static bool wait_for_work(const struct worker *worker)
 {
     struct pollfd watched[] = {
         {.fd = worker->inbox_reader, .events = POLLIN},
         {.fd = daemon_descriptor(&worker->daemon), .events = POLLIN},
     };
-    poll(watched, 2, wait_limit_ms(worker, now_ns));
+    poll(watched, 2, wait_limit_ms(worker));
     return watched[0].revents != 0;
 }
 
@@ -90,12 +89,14 @@ static void sweep_if_due(struct worker *worker, int64_t now_ns)
 static void *run_worker(void *context)
 {
     struct worker *worker = context;
-    int64_t woke_ns = clock_now_ns();
     for (;;) {
-        const bool has_mail = wait_for_work(worker, woke_ns);
-        woke_ns = clock_now_ns();
-        if (has_mail && !read_inbox(worker))
-            break;
+        const bool has_mail = wait_for_work(worker);
+        const int64_t woke_ns = clock_now_ns();
+        if (has_mail) {
+            const bool inbox_is_open = read_inbox(worker);
+            if (!inbox_is_open)
+                break;
+        }
         serve(worker, woke_ns);
         /* Go by the time at which we woke, so that a long solve makes no other client look late. */
         sweep_if_due(worker, woke_ns);
@@ -126,9 +127,11 @@ bool workers_start(const struct settings *settings)
         if (!prepare_worker(i, settings))
             return false;
     for (size_t i = 0; i < worker_count; i++) {
-        errno = pthread_create(&workers[i].thread, NULL, run_worker, &workers[i]);
-        if (errno != 0)
+        const int error = pthread_create(&workers[i].thread, NULL, run_worker, &workers[i]);
+        if (error != 0) {
+            errno = error;
             return false;
+        }
     }
     return true;
 }

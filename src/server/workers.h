@@ -1,5 +1,4 @@
-/* The threads that serve connections and solve games. Only the main thread calls these functions.
- */
+/* The threads that serve connections and solve games. Only the main thread calls these. */
 #ifndef SERVER_WORKERS_H
 #define SERVER_WORKERS_H
 

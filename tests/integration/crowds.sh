@@ -170,8 +170,9 @@ test_when_no_more_can_wait_the_newest_hears_503_and_probes_still_pass() {
 test_waiting_has_a_deadline() {
     start --max-connections 1 --request-timeout 0.5
     crowd 1
-    crowd 1 "$(post_head 99)["
+    crowd 1 "$(post_head 99 'x-request-id: mine\r\n')["
     receive_overloaded
+    equal "$(header X-Request-ID)" mine
 }
 
 test_a_silent_connection_waits_only_for_the_idle_timeout() {

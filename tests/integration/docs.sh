@@ -69,11 +69,19 @@ test_each_member_of_a_game_is_in_the_spec_the_docs_and_the_oracle() {
     sed -n '/^    GameWithOptions:/,/^    Game:/p' openapi.yaml >"$scratch/game-in-openapi.yaml"
     each_is_in "$scratch/game-in-openapi.yaml" '        %s:' <<<"$members"
     each_is_in docs/api.md '| `%s`' <<<"$members"
-    each_is_in tests/fuzz/oracle.c '"%s"' <<<"$members"
+    sed -n '/game_members\[MEMBER_COUNT\]/,/;/p' tests/fuzz/oracle.c >"$scratch/game_members-in-oracle.c"
+    each_is_in "$scratch/game_members-in-oracle.c" '"%s"' <<<"$members"
+    for member in $(sed 1d <<<"$members"); do
+        bob_wins -d "{\"stoneValue\":[1,2,3,7],\"$member\":null}"
+    done
 }
 
-test_each_route_setting_and_metric_is_documented() {
+test_each_route_setting_metric_and_problem_is_documented() {
     start
+    local codes
+    codes=$(sed -n 's/^ *PROBLEM(.*"\(.*\)").*/\1/p' include/api/problem.h)
+    each_is_in docs/api.md '| `%s` |' <<<"$codes"
+    each_is_in openapi.yaml '  - %s' <<<"$codes"
     call /metrics
     sed -n 's/.*_count{route="\(\/[^"]*\)".*/\1/p' <<<"$body" | each_is_in openapi.yaml '  %s:'
     sed -n 's/^# TYPE stonegame_\([a-z_]*\) .*/\1/p' <<<"$body" | each_is_in docs/operations.md '`%s'

@@ -10,6 +10,20 @@ test_the_body_limit_is_exact() {
     done
 }
 
+test_a_fault_within_the_limit_wins_even_in_the_same_packet_as_the_excess() {
+    start --max-body 20
+    refused 400 invalid_stone /solve -H 'Transfer-Encoding: chunked' -d '[2.5,1,1,1,1,1,1,1,1,1,1,1,1]'
+}
+
+test_a_head_that_keeps_coming_is_not_silent() {
+    start --idle-timeout 0.6
+    crowd 1 'GET /healthz HTTP/1.0\r\n'
+    for _ in {1..12}; do sleep 0.1 && send 'X: 1\r\n'; done
+    send '\r\n'
+    receive
+    equal "$status" 200
+}
+
 test_a_client_that_is_still_sending_hears_413() {
     start --max-body 1M
     zeros 4000000

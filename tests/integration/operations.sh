@@ -93,3 +93,24 @@ test_promtool_accepts_the_metrics() {
     call /metrics
     promtool check metrics <"$scratch/body"
 }
+
+test_every_setting_has_its_help_and_says_what_it_takes() {
+    local help flag
+    help=$("$STONEGAME" --help)
+    lacks "$help" '(null)'
+    while read -r flag; do
+        lacks "$(timeout 10 "$STONEGAME" "$flag=" 2>&1 || true)" '(null)'
+    done < <(sed -n 's/^  \(--[a-z-]*\) .*/\1/p' <<<"$help")
+}
+
+test_every_route_answers_a_method_that_it_allows() {
+    start
+    call /metrics
+    local path method
+    while read -r path; do
+        call "$path" -X BREW
+        method=$(header Allow | cut -d, -f1)
+        call "$path" -X "$method"
+        [[ $status == 200 || $status == 400 ]] || fail "$method $path gave $status"
+    done < <(sed -n 's/.*_count{route="\(\/[^"]*\)".*/\1/p' <<<"$body")
+}

@@ -1,6 +1,7 @@
 // What must hold under overload, abuse and restarts. Each test prints what it measured.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { Agent } from "node:http";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -76,17 +77,20 @@ serverTest("twelve 40 MB uploads at a time", ["--max-memory", "256M"], async (se
 });
 
 serverTest("probes on new connections beside a giant row", ["--threads", "2"], async (server) => {
-  // An idle connection ties the workers, so that the count of connections alone would not do.
-  const [idle] = await idleCrowd(server.port, 1);
+  // An idle connection on the other worker makes a tie, which the giant's worker would win.
+  const agent = new Agent({ keepAlive: true });
   const giant = prepare(random, 14_000_000, { includeMoves: true });
+  await ask(server.url, small, { agent });
+  const [idle] = await idleCrowd(server.port, 1);
   const prober = new Worker(new URL("neighbour.mjs", import.meta.url), {
     workerData: { url: server.url, seconds: 3 },
   });
   const [, [slowestMs]] = await Promise.all([
-    hammer(1, forSeconds(3), (agent) => ask(server.url, giant, { agent })),
+    hammer(1, forSeconds(3.5), () => ask(server.url, giant, { agent })),
     once(prober, "message"),
   ]);
   idle.destroy();
+  agent.destroy();
   return { slowestMs };
 });
 

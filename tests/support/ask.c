@@ -38,11 +38,11 @@ static char *read_answer(struct answer *answer, size_t piece)
     assert(text);
     for (size_t at = 0, got; at < length; at += got) {
         const size_t room = MIN(MAX(piece, NUMBER_ROOM), length - at);
-        got = answer_read(answer, text + at, room);
+        got = answer_next_piece(answer, text + at, room);
         assert(got > 0 && got <= room);
     }
     char beyond;
-    const size_t extra = answer_read(answer, &beyond, 1);
+    const size_t extra = answer_next_piece(answer, &beyond, 1);
     assert(extra == 0 && text[length] == '\0');
     return text;
 }

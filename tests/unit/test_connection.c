@@ -121,6 +121,14 @@ START_TEST(a_send_buffer_passes_the_usual_cap_but_never_its_charge)
 }
 END_TEST
 
+START_TEST(a_wide_send_buffer_is_given_back_when_the_next_request_begins)
+{
+    ck_assert(socket_buffers_widen_send(&connection->buffers, 200 * KIB));
+    connection_begin_request(connection, NULL);
+    ck_assert(size_of(SO_SNDBUF) == 16 * KIB && budget_used() == 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, connect_client, NULL);
@@ -129,5 +137,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_request_that_has_just_arrived_keeps_its_connection, PHASE_SERVING,
                         PHASE_STOPPING + 1);
     tcase_add_loop_test(tests, a_receive_buffer_passes_the_usual_cap_but_never_its_charge, 14, 27);
+    tcase_add_test(tests, a_wide_send_buffer_is_given_back_when_the_next_request_begins);
     tcase_add_test(tests, a_send_buffer_passes_the_usual_cap_but_never_its_charge);
 }
