@@ -13,9 +13,6 @@
 /* Clients that keep a pool expect a connection to outlive a short pause. */
 #define IDLE_BEFORE_EVICTION_NS (5 * SECOND_NS)
 
-/* A client that has uploaded much may do so again, so its buffer stays wide for a while. */
-#define WIDE_RECEIVE_KEPT_NS SECOND_NS
-
 /* A body must have sent this much to get a wide buffer, so that a bare promise takes nothing. */
 #define BYTES_BEFORE_WIDENING KIB
 
@@ -96,7 +93,6 @@ static void widen_for_upload(struct connection *connection)
     if (request->bytes_in < BYTES_BEFORE_WIDENING || expected < NARROW_BUFFER_BYTES)
         return;
     socket_buffers_widen_receive(&connection->buffers, expected);
-    connection->uploaded_much = true;
 }
 
 static void note_if_giant(struct connection *connection)
@@ -134,16 +130,24 @@ static bool fit_send_buffer(struct connection *connection, size_t body_bytes)
     return socket_buffers_widen_send(&connection->buffers, connection->queued_bytes_estimate);
 }
 
+static bool may_stay_open(const struct connection *connection, bool send_buffer_fits)
+{
+    /*
+     * Without a wide buffer, Linux still takes up to 64 KiB of a large reply. Together with a next
+     * request, that would be more memory than a connection is allowed.
+     */
+    if (!send_buffer_fits)
+        return false;
+    if (connection->buffers.receive_is_loan)
+        return false;
+    return !connection->is_probe && !occupancy_wants_places_back();
+}
+
 bool connection_reply(struct connection *connection)
 {
     const size_t length = request_prepare_reply(&connection->request);
-    /*
-     * Without a wide buffer, Linux still takes up to 64 KiB of a large reply. Together with a next
-     * request, that would be more memory than a connection is allowed, so the connection ends.
-     */
-    const bool buffer_fits = fit_send_buffer(connection, length);
-    const bool keep_alive = buffer_fits && !connection->is_probe && !occupancy_wants_places_back();
-    return request_send_reply(&connection->request, keep_alive);
+    const bool send_buffer_fits = fit_send_buffer(connection, length);
+    return request_send_reply(&connection->request, may_stay_open(connection, send_buffer_fits));
 }
 
 void connection_end_request(struct connection *connection, bool reply_was_sent)
@@ -221,15 +225,6 @@ static void check_idleness(struct connection *connection, int64_t now_ns)
     }
 }
 
-static void narrow_receive_if_unused(struct connection *connection, int64_t now_ns)
-{
-    if (connection->uploaded_much)
-        connection->wide_receive_until_ns = now_ns + WIDE_RECEIVE_KEPT_NS;
-    connection->uploaded_much = false;
-    if (now_ns >= connection->wide_receive_until_ns)
-        socket_buffers_narrow_receive(&connection->buffers);
-}
-
 /*
  * libmicrohttpd misses a hang-up that arrives together with data, and would keep the connection and
  * its memory until a timeout. Shutting the side that the peer has shut makes epoll report it again.
@@ -245,7 +240,6 @@ void connection_sweep(struct connection *connection, int64_t now_ns)
     if (connection->state == CONNECTION_CLOSING)
         return;
     repeat_hang_up(connection->socket);
-    narrow_receive_if_unused(connection, now_ns);
 
     const bool delivering = connection->state == CONNECTION_DELIVERING;
     if (delivering && socket_undelivered_bytes(connection->socket) == 0) {

@@ -43,8 +43,6 @@ struct connection {
 
     struct socket_buffers buffers;
     size_t queued_bytes_estimate; /* the send buffer holds no more than this */
-    bool uploaded_much;           /* since the last sweep */
-    int64_t wide_receive_until_ns;
 
     bool has_request;
     bool request_is_giant;
@@ -70,7 +68,7 @@ void connection_end_request(struct connection *connection, bool reply_was_sent);
 
 /*
  * Looks after a connection that libmicrohttpd still has. Shuts it down if it is late, or if it is
- * idle and must go; and narrows buffers that it no longer needs. Call it a few times a second.
+ * idle and must go; and narrows a send buffer that has emptied. Call it a few times a second.
  */
 void connection_sweep(struct connection *connection, int64_t now_ns);
 

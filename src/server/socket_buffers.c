@@ -79,17 +79,20 @@ void socket_buffers_for_waiting(int socket)
     set_size(socket, SO_RCVBUF, WAITING_BUFFER_BYTES);
 }
 
-static void set_narrow_receive(int socket)
+struct socket_buffers socket_buffers_for_serving(int socket)
 {
     set_size(socket, SO_RCVBUF, NARROW_BUFFER_BYTES);
     set_window_limit(socket, NARROW_BUFFER_BYTES);
-}
-
-struct socket_buffers socket_buffers_for_serving(int socket)
-{
-    set_narrow_receive(socket);
     set_size(socket, SO_SNDBUF, NARROW_BUFFER_BYTES);
     return (struct socket_buffers){.socket = socket};
+}
+
+static bool has_short_round_trip(int socket)
+{
+    struct tcp_info info = {0};
+    socklen_t size = sizeof info;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+    return info.tcpi_min_rtt > 0 && info.tcpi_min_rtt < SHORT_ROUND_TRIP_US;
 }
 
 /* One buffer takes at most a third of what there is for it, which leaves some for the next. */
@@ -104,12 +107,6 @@ static bool raise_charge(size_t *charge, size_t bytes)
         return false;
     *charge = bytes;
     return true;
-}
-
-static void drop_charge(size_t *charge)
-{
-    budget_return_from_socket(*charge);
-    *charge = 0;
 }
 
 /*
@@ -142,6 +139,14 @@ static void resize_receive(const struct socket_buffers *buffers, size_t most)
     set_size(socket, SO_RCVBUF, MIN(most, MOST_SETTABLE_BYTES));
 }
 
+/* Buffers that are kept may lie idle, so they must leave a third of the sockets' share for loans.
+ */
+static bool may_be_kept(size_t extra_bytes)
+{
+    const size_t share = budget_limit() / BUDGET_PARTS_PER_SOCKET_SHARE;
+    return budget_room_for_sockets() >= extra_bytes + share / 3;
+}
+
 void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
 {
     /* Up to half of a receive buffer goes to Linux's own records of the packets. */
@@ -150,8 +155,12 @@ void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
     const size_t present_size = MAX(buffers->receive_charge, NARROW_BUFFER_BYTES);
     if (size < 2 * present_size) /* a smaller step is not worth its system calls */
         return;
+    const bool is_loan = !may_be_kept(size - buffers->receive_charge);
+    if (is_loan && has_short_round_trip(buffers->socket)) /* a new connection would cost more */
+        return;
     if (!raise_charge(&buffers->receive_charge, size))
         return;
+    buffers->receive_is_loan = is_loan;
     resize_receive(buffers, size);
     set_window_limit(buffers->socket, receive_size(buffers->socket));
 }
@@ -167,15 +176,6 @@ static void read_autotuned_send_limit(void)
     if (fscanf(file, "%*s %*s %31s", third_number) == 1)
         autotuned_send_limit = strtoul(third_number, NULL, 10);
     fclose(file);
-}
-
-/* Over a short round trip, a larger buffer gains no speed and only spoils the cache. */
-static bool has_short_round_trip(int socket)
-{
-    struct tcp_info info = {0};
-    socklen_t size = sizeof info;
-    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
-    return info.tcpi_min_rtt > 0 && info.tcpi_min_rtt < SHORT_ROUND_TRIP_US;
 }
 
 /* Lets Linux size the send buffer, if the budget can spare the most that it might choose. */
@@ -208,6 +208,7 @@ bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)
 {
     /* An eighth more is enough for Linux's own records of the packets. */
     const size_t helpful = MAX(bytes + bytes / 8, LEAST_WIDE_SEND_BYTES);
+    /* Over a short round trip, more than the settable size would only spoil the cache. */
     const bool needs_autotuning =
         helpful > MOST_SETTABLE_BYTES && !has_short_round_trip(buffers->socket);
     if (needs_autotuning && !buffers->send_is_autotuned)
@@ -217,21 +218,14 @@ bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)
     return buffers->send_charge > 0;
 }
 
-void socket_buffers_narrow_receive(struct socket_buffers *buffers)
-{
-    if (buffers->receive_charge == 0)
-        return;
-    set_narrow_receive(buffers->socket);
-    drop_charge(&buffers->receive_charge);
-}
-
 void socket_buffers_narrow_send(struct socket_buffers *buffers)
 {
     if (buffers->send_charge == 0)
         return;
     set_size(buffers->socket, SO_SNDBUF, NARROW_BUFFER_BYTES);
     buffers->send_is_autotuned = false;
-    drop_charge(&buffers->send_charge);
+    budget_return_from_socket(buffers->send_charge);
+    buffers->send_charge = 0;
 }
 
 void socket_buffers_release(const struct socket_buffers *buffers)

@@ -15,6 +15,12 @@ struct socket_buffers {
     /* What each buffer is charged to the budget; 0 while it is narrow. */
     size_t receive_charge;
     size_t send_charge;
+    /*
+     * A wide receive buffer is never narrowed: the peer has been promised its room, and would lose
+     * packets and stall for 200 ms. The connection keeps it for good, unless memory was scarce.
+     * Then it is only a loan, and the connection must end after its reply to give it back.
+     */
+    bool receive_is_loan;
     bool send_is_autotuned; /* Linux sizes it, and the charge is the most that Linux would choose */
 };
 
@@ -33,8 +39,7 @@ void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes);
 /* The same for sending. Returns whether the send buffer is wide afterwards. */
 bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes);
 
-/* These do nothing to a buffer that is narrow. The send buffer must be empty. */
-void socket_buffers_narrow_receive(struct socket_buffers *buffers);
+/* Does nothing to a send buffer that is narrow. It must be empty. */
 void socket_buffers_narrow_send(struct socket_buffers *buffers);
 
 /* Gives back to the budget what a socket that is being closed was charged. */

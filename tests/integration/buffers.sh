@@ -5,15 +5,15 @@
 buffer_sizes() {
     ss -Htm state established "sport = :$port" | sed -n 's/.*,rb\([0-9]*\),.*,tb\([0-9]*\),.*/\1 \2/p'
 }
-buffers_are_narrow() { [[ $(buffer_sizes) == '16384 16384' ]]; }
+buffers_are() { [[ $(buffer_sizes) == "$1" ]]; }
 
-test_buffers_are_wide_and_charged_only_while_a_connection_moves_much() {
+test_buffers_are_narrow_until_a_connection_moves_much_and_are_then_charged() {
     needs ss
     start
     connect
     send "$(post_head ${#ROW})$ROW"
     receive_bob
-    buffers_are_narrow
+    buffers_are '16384 16384'
 
     zeros 70000 '"includeDp":true,'
     send "$(post_head "$(wc -c <"$scratch/row")")"
@@ -24,19 +24,38 @@ test_buffers_are_wide_and_charged_only_while_a_connection_moves_much() {
     ((receive > 140000 && send > 140000))
     metric_exceeds memory_budget_used_bytes $((receive + send))
 
+    # The receive buffer stays wide, since the client has been promised its room.
     receive
-    send "$(post_head 99)[" # a small request that stays in progress
-    eventually buffers_are_narrow
-    eventually metric_is memory_budget_used_bytes 0
+    eventually buffers_are "$receive 16384"
+    metric_is memory_budget_used_bytes "$receive"
     hang_up
+    eventually metric_is memory_budget_used_bytes 0
 }
 
-test_an_idle_connection_gives_its_wide_buffers_back() {
+test_idle_connections_leave_a_third_of_the_wide_buffers_to_others() {
+    start --max-memory 32M # of which sockets may take 4 MiB
+    zeros 100000
+    for _ in {1..12}; do
+        upload
+        receive
+        equal "$status $(header Connection)" '200 '
+    done
+    metric_exceeds memory_budget_used_bytes $((2 << 20))
+    (($(metric memory_budget_used_bytes) <= (4 << 20) * 2 / 3))
+}
+
+# Shrinking the buffer in the pause would lose packets, which the client would have to send again.
+test_an_upload_after_a_pause_loses_no_packet() {
+    needs ss
     start
-    zeros 70000 '"includeDp":true,'
+    zeros 100000
     upload
     receive
-    eventually metric_is memory_budget_used_bytes 0
+    sleep 1.6
+    send "$(post_head "$(wc -c <"$scratch/row")")"
+    cat "$scratch/row" >&"$socket"
+    receive
+    contains "$(ss -Htm state established "sport = :$port")" ',d0)'
     hang_up
 }
 

@@ -130,7 +130,7 @@ test_stalled_uploads_are_charged_what_they_hold() {
     start
     crowd 16 "$(post_head 99999)[$(printf '0,%.0s' {1..4200})"
     eventually metric_is http_requests_in_flight 17
-    eventually metric_is memory_budget_used_bytes $((16 * (65536 + 8192 + 512)))
+    eventually metric_is memory_budget_used_bytes $((16 * (65536 + 8192 + 512 + 2 * 99999))) # with a wide buffer
     for socket in "${sockets[@]}"; do hang_up; done
 }
 

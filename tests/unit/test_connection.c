@@ -99,9 +99,6 @@ START_TEST(a_receive_buffer_passes_the_usual_cap_but_never_its_charge) /* _i: lo
     ck_assert_uint_le(size_of(SO_RCVBUF), budget_used());
     ck_assert_uint_le(budget_used(), 2 * upload);
     ck_assert_uint_ge(size_of(SO_RCVBUF), MIN(upload / 2, 2 * MIB));
-
-    socket_buffers_narrow_receive(&connection->buffers);
-    ck_assert(size_of(SO_RCVBUF) == 16 * KIB && budget_used() == 0);
 }
 END_TEST
 
@@ -129,6 +126,15 @@ START_TEST(a_wide_send_buffer_is_given_back_when_the_next_request_begins)
 }
 END_TEST
 
+START_TEST(a_distant_client_only_borrows_a_scarce_receive_buffer) /* _i: is it scarce? */
+{
+    ck_assert(budget_take_for_socket(_i ? 50 * MIB : 0));
+    socket_buffers_widen_receive(&connection->buffers, MIB);
+    ck_assert_uint_gt(size_of(SO_RCVBUF), 416 * KIB);
+    ck_assert(connection->buffers.receive_is_loan == _i);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, connect_client, NULL);
@@ -138,5 +144,6 @@ void add_tests(TCase *tests)
                         PHASE_STOPPING + 1);
     tcase_add_loop_test(tests, a_receive_buffer_passes_the_usual_cap_but_never_its_charge, 14, 27);
     tcase_add_test(tests, a_wide_send_buffer_is_given_back_when_the_next_request_begins);
+    tcase_add_loop_test(tests, a_distant_client_only_borrows_a_scarce_receive_buffer, 0, 2);
     tcase_add_test(tests, a_send_buffer_passes_the_usual_cap_but_never_its_charge);
 }
