@@ -139,12 +139,11 @@ static void resize_receive(const struct socket_buffers *buffers, size_t most)
     set_size(socket, SO_RCVBUF, MIN(most, MOST_SETTABLE_BYTES));
 }
 
-/* Buffers that are kept may lie idle, so they must leave a third of the sockets' share for loans.
- */
-static bool may_be_kept(size_t extra_bytes)
+/* Whether less than a third of the sockets' share would be free, with that much more taken. */
+static bool is_scarce_after(size_t extra_bytes)
 {
     const size_t share = budget_limit() / BUDGET_PARTS_PER_SOCKET_SHARE;
-    return budget_room_for_sockets() >= extra_bytes + share / 3;
+    return budget_room_for_sockets() < extra_bytes + share / 3;
 }
 
 void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
@@ -155,7 +154,7 @@ void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
     const size_t present_size = MAX(buffers->receive_charge, NARROW_BUFFER_BYTES);
     if (size < 2 * present_size) /* a smaller step is not worth its system calls */
         return;
-    const bool is_loan = !may_be_kept(size - buffers->receive_charge);
+    const bool is_loan = is_scarce_after(size - buffers->receive_charge);
     if (is_loan && has_short_round_trip(buffers->socket)) /* a new connection would cost more */
         return;
     if (!raise_charge(&buffers->receive_charge, size))
@@ -204,14 +203,21 @@ static void enlarge_send(struct socket_buffers *buffers, size_t bytes)
     set_size(buffers->socket, SO_SNDBUF, charge - SEGMENT_BYTES);
 }
 
-bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)
+/* The size that is worth giving to a send buffer for `bytes` of replies. */
+static size_t helpful_send_size(int socket, size_t bytes)
 {
     /* An eighth more is enough for Linux's own records of the packets. */
-    const size_t helpful = MAX(bytes + bytes / 8, LEAST_WIDE_SEND_BYTES);
-    /* Over a short round trip, more than the settable size would only spoil the cache. */
-    const bool needs_autotuning =
-        helpful > MOST_SETTABLE_BYTES && !has_short_round_trip(buffers->socket);
-    if (needs_autotuning && !buffers->send_is_autotuned)
+    const size_t whole = MAX(bytes + bytes / 8, LEAST_WIDE_SEND_BYTES);
+    if (!has_short_round_trip(socket))
+        return whole;
+    /* A near client gains only a little CPU from more, and nothing past the settable size. */
+    return is_scarce_after(0) ? LEAST_WIDE_SEND_BYTES : MIN(whole, MOST_SETTABLE_BYTES);
+}
+
+bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)
+{
+    const size_t helpful = helpful_send_size(buffers->socket, bytes);
+    if (helpful > MOST_SETTABLE_BYTES && !buffers->send_is_autotuned)
         autotune_send(buffers);
     if (!buffers->send_is_autotuned)
         enlarge_send(buffers, MIN(helpful, MOST_SETTABLE_BYTES));
