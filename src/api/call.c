@@ -132,17 +132,16 @@ static struct result read_pending(struct call *call, const char *bytes, size_t l
     return ok();
 }
 
-/* How much of a slice can be read now: up to its last comma or, in lines, its last line break. */
+/*
+ * How much of a slice to read now: up to its last line break or comma. A line break is better, as
+ * a line that is read whole can match a layout.
+ */
 static size_t readable_length(const struct call *call, const char *slice, size_t length)
 {
-    const char *comma = memrchr(slice, ',', length);
-    const char *end = comma ? comma + 1 : slice;
-    if (call->format == FORMAT_LINES) {
-        const char *line_break = memrchr(end, '\n', (size_t)(slice + length - end));
-        if (line_break)
-            end = line_break + 1;
-    }
-    return (size_t)(end - slice);
+    const char *last = call->format == FORMAT_LINES ? memrchr(slice, '\n', length) : NULL;
+    if (!last)
+        last = memrchr(slice, ',', length);
+    return last ? (size_t)(last + 1 - slice) : 0;
 }
 
 static struct result feed_slice(struct call *call, const char *slice, size_t length, bool last)

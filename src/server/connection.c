@@ -17,7 +17,7 @@
 #define BYTES_BEFORE_WIDENING KIB
 
 /* A chunked body does not say how long it is. We expect this many times what has come so far. */
-#define CHUNKED_BODY_GROWTH 16
+#define CHUNKED_BODY_GROWTH 2
 
 /* About what a reply's head adds to its body. */
 #define REPLY_HEAD_BYTES 512
@@ -90,9 +90,8 @@ static void widen_for_upload(struct connection *connection)
 {
     const struct request *request = &connection->request;
     const size_t expected = expected_body_bytes(request);
-    if (request->bytes_in < BYTES_BEFORE_WIDENING || expected < NARROW_BUFFER_BYTES)
-        return;
-    socket_buffers_widen_receive(&connection->buffers, expected);
+    if (request->bytes_in >= BYTES_BEFORE_WIDENING && expected >= NARROW_BUFFER_BYTES)
+        socket_buffers_widen_receive(&connection->buffers, expected);
 }
 
 static void note_if_giant(struct connection *connection)

@@ -24,6 +24,7 @@ enum { LOCK_SEND = 1, LOCK_RECEIVE = 2 };
 
 #define MOST_SETTABLE_BYTES (416 * KIB)
 #define MOST_RECEIVE_BYTES (16 * MIB)
+#define LONG_UPLOAD_BYTES (4 * MIB)
 
 /* With a round trip below this, a buffer of the settable size carries two gigabytes a second. */
 #define SHORT_ROUND_TRIP_US 200
@@ -96,9 +97,9 @@ static bool has_short_round_trip(int socket)
 }
 
 /* One buffer takes at most a third of what there is for it, which leaves some for the next. */
-static size_t affordable_charge(size_t present_charge)
+static size_t fair_part(size_t room, size_t present_charge)
 {
-    return (budget_room_for_sockets() + present_charge) / 3;
+    return (room + present_charge) / 3;
 }
 
 static bool raise_charge(size_t *charge, size_t bytes)
@@ -139,24 +140,40 @@ static void resize_receive(const struct socket_buffers *buffers, size_t most)
     set_size(socket, SO_RCVBUF, MIN(most, MOST_SETTABLE_BYTES));
 }
 
-/* Whether less than a third of the sockets' share would be free, with that much more taken. */
-static bool is_scarce_after(size_t extra_bytes)
+/* A receive buffer that is kept may lie idle, so those must leave a third of the share free. */
+static size_t room_for_keeping(void)
 {
-    const size_t share = budget_limit() / BUDGET_PARTS_PER_SOCKET_SHARE;
-    return budget_room_for_sockets() < extra_bytes + share / 3;
+    const size_t left_free = budget_limit() / BUDGET_PARTS_PER_SOCKET_SHARE / 3;
+    const size_t room = budget_room_for_sockets();
+    return room > left_free ? room - left_free : 0;
+}
+
+/* A loan costs the client a new connection, which only a distant or a long upload repays. */
+static bool is_worth_a_loan(int socket, size_t upload_bytes)
+{
+    return upload_bytes >= LONG_UPLOAD_BYTES || !has_short_round_trip(socket);
+}
+
+/* A smaller step would not be worth its system calls. */
+static bool would_double_receive(const struct socket_buffers *buffers, size_t size)
+{
+    return size >= 2 * MAX(buffers->receive_charge, NARROW_BUFFER_BYTES);
 }
 
 void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes)
 {
+    const size_t present_charge = buffers->receive_charge;
     /* Up to half of a receive buffer goes to Linux's own records of the packets. */
-    const size_t helpful = 2 * MIN(bytes, MOST_RECEIVE_BYTES / 2);
-    const size_t size = MIN(helpful, affordable_charge(buffers->receive_charge));
-    const size_t present_size = MAX(buffers->receive_charge, NARROW_BUFFER_BYTES);
-    if (size < 2 * present_size) /* a smaller step is not worth its system calls */
+    size_t size = 2 * MIN(bytes, MOST_RECEIVE_BYTES / 2);
+    size = MIN(size, fair_part(budget_room_for_sockets(), present_charge));
+    if (!would_double_receive(buffers, size))
         return;
-    const bool is_loan = is_scarce_after(size - buffers->receive_charge);
-    if (is_loan && has_short_round_trip(buffers->socket)) /* a new connection would cost more */
+    if (!is_worth_a_loan(buffers->socket, bytes))
+        size = MIN(size, fair_part(room_for_keeping(), present_charge));
+    if (!would_double_receive(buffers, size))
         return;
+
+    const bool is_loan = size - present_charge > room_for_keeping();
     if (!raise_charge(&buffers->receive_charge, size))
         return;
     buffers->receive_is_loan = is_loan;
@@ -183,7 +200,7 @@ static void autotune_send(struct socket_buffers *buffers)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_autotuned_send_limit);
     const size_t charge = MAX(autotuned_send_limit, MOST_SETTABLE_BYTES) + SEGMENT_BYTES;
-    if (charge > affordable_charge(buffers->send_charge))
+    if (charge > fair_part(budget_room_for_sockets(), buffers->send_charge))
         return;
     if (!raise_charge(&buffers->send_charge, charge))
         return;
@@ -195,7 +212,8 @@ static void autotune_send(struct socket_buffers *buffers)
 /* Gives the send buffer a fixed size of up to `bytes`, unless it would be no wider for that. */
 static void enlarge_send(struct socket_buffers *buffers, size_t bytes)
 {
-    const size_t charge = MIN(bytes + SEGMENT_BYTES, affordable_charge(buffers->send_charge));
+    const size_t charge =
+        MIN(bytes + SEGMENT_BYTES, fair_part(budget_room_for_sockets(), buffers->send_charge));
     if (charge <= buffers->send_charge || charge < LEAST_WIDE_SEND_BYTES + SEGMENT_BYTES)
         return;
     if (!raise_charge(&buffers->send_charge, charge))
@@ -211,7 +229,8 @@ static size_t helpful_send_size(int socket, size_t bytes)
     if (!has_short_round_trip(socket))
         return whole;
     /* A near client gains only a little CPU from more, and nothing past the settable size. */
-    return is_scarce_after(0) ? LEAST_WIDE_SEND_BYTES : MIN(whole, MOST_SETTABLE_BYTES);
+    const bool is_scarce = room_for_keeping() < MOST_SETTABLE_BYTES;
+    return is_scarce ? LEAST_WIDE_SEND_BYTES : MIN(whole, MOST_SETTABLE_BYTES);
 }
 
 bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes)

@@ -27,6 +27,8 @@ test_buffers_are_narrow_until_a_connection_moves_much_and_are_then_charged() {
     # The receive buffer stays wide, since the client has been promised its room.
     receive
     eventually buffers_are "$receive 16384"
+    sleep 1.5
+    buffers_are "$receive 16384"
     metric_is memory_budget_used_bytes "$receive"
     hang_up
     eventually metric_is memory_budget_used_bytes 0
@@ -42,21 +44,6 @@ test_idle_connections_leave_a_third_of_the_wide_buffers_to_others() {
     done
     metric_exceeds memory_budget_used_bytes $((2 << 20))
     (($(metric memory_budget_used_bytes) <= (4 << 20) * 2 / 3))
-}
-
-# Shrinking the buffer in the pause would lose packets, which the client would have to send again.
-test_an_upload_after_a_pause_loses_no_packet() {
-    needs ss
-    start
-    zeros 100000
-    upload
-    receive
-    sleep 1.6
-    send "$(post_head "$(wc -c <"$scratch/row")")"
-    cat "$scratch/row" >&"$socket"
-    receive
-    contains "$(ss -Htm state established "sport = :$port")" ',d0)'
-    hang_up
 }
 
 test_with_no_memory_for_wide_buffers_a_request_goes_on_narrow() {
