@@ -5,6 +5,9 @@ set -eu
 version=1.0.10
 sha256=04bfe8ef75db7d629a33de767599765cecadc56274a39822d5d081030d577685
 
+# The flags and jobs of a make that calls this are meant for stonegame, not for the library.
+unset CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS
+
 prefix=$(realpath -m "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

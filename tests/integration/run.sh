@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Usage: STONEGAME=BINARY run.sh [PATTERN]. Runs each test_ function whose name matches.
+# Tests spend most of their time waiting, so JOBS of them run at once.
 set -u
 cd "$(dirname "$0")/../.." || exit
 : "${STONEGAME:=build/stonegame}"
 unset PORT "${!STONEGAME_@}"
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+results=$(mktemp -d)
+trap 'rm -rf "$results"' EXIT
 
 source tests/integration/harness.sh
 source tests/integration/api.sh
@@ -26,10 +27,28 @@ run() {
     "$1"
 }
 
+# Gives the test a scratch folder of its own, and leaves its output and status in $results.
+run_and_record() {
+    local output
+    scratch=$results/$1
+    mkdir "$scratch"
+    output=$(run "$1" 2>&1)
+    echo $? >"$results/$1.status"
+    echo "$output" >"$results/$1.output"
+    rm -rf "$scratch"
+}
+
+names=$(compgen -A function test_ | grep -- "${1:-}")
+for name in $names; do
+    while (($(jobs -pr | wc -l) >= ${JOBS:-3})); do wait -n; done
+    run_and_record "$name" &
+done
+wait
+
 passed=0 failed=0 skipped=0
-for name in $(compgen -A function test_ | grep -- "${1:-}"); do
-    output=$(run "$name" 2>&1)
-    case $? in
+for name in $names; do
+    output=$(<"$results/$name.output")
+    case $(<"$results/$name.status") in
     0) ((++passed)) ;;
     77) ((++skipped)) && echo "SKIPPED $name: $output" ;;
     *) ((++failed)) && echo "FAILED $name: $output" ;;
