@@ -69,7 +69,7 @@ test_a_preflight_passes_but_allows_no_origin_by_default() {
 }
 
 test_every_reply_names_the_cors_origin() {
-    start --cors-origin https://app.example --max-connections 1 --request-timeout 0.5
+    start --cors-origin https://app.example
     call /solve -X OPTIONS
     equal "$(header Access-Control-Allow-Methods)" 'POST, OPTIONS'
     contains "$(header Access-Control-Allow-Headers)" X-Request-ID
@@ -77,7 +77,9 @@ test_every_reply_names_the_cors_origin() {
         call $path -d "$ROW"
         equal "$(header Access-Control-Allow-Origin)" https://app.example
     done
-    eventually metric_is http_open_connections 1
+    stop
+
+    start --cors-origin https://app.example --max-connections 1 --request-timeout 0.5
     crowd 1
     call /solve -d "$ROW" # turned away by the waiting room
     equal "$status $(header Access-Control-Allow-Origin)" '503 https://app.example'

@@ -135,10 +135,12 @@ test_a_connection_in_use_is_told_to_close_while_another_waits() {
 
 test_a_burst_past_the_connection_limit_loses_none() {
     start --threads 1 --max-connections 4
-    freeze
+    crowd 4 "$(post_head 99)["
+    local holders=("${sockets[@]}")
     crowd 200 "$(post_head ${#ROW})$ROW"
-    kill -CONT "$pid"
-    receive_bob # the last one, which shows that each place is passed on at once
+    eventually metric_is http_waiting_connections 200
+    for socket in "${holders[@]}"; do hang_up; done
+    socket=${sockets[199]} receive_bob # the last one, which shows that each place is passed on at once
     for socket in "${sockets[@]:0:199}"; do receive_bob; done
 }
 

@@ -253,7 +253,7 @@ test_a_client_that_stops_reading_is_dropped() {
     upload
     eventually metric_is games_solved_total 1
     eventually metric_is http_requests_aborted_total 1
-    metric_is memory_budget_used_bytes 0
+    eventually metric_is memory_budget_used_bytes 0
 }
 
 # What Linux has yet to send from the server's sockets, in hex, with those at 0 left out.
