@@ -71,7 +71,7 @@ test_each_member_of_a_game_is_in_the_spec_the_docs_and_the_oracle() {
     each_is_in docs/api.md '| `%s`' <<<"$members"
     sed -n '/game_members\[MEMBER_COUNT\]/,/;/p' tests/fuzz/oracle.c >"$scratch/game_members-in-oracle.c"
     each_is_in "$scratch/game_members-in-oracle.c" '"%s"' <<<"$members"
-    for member in $(sed 1d <<<"$members"); do
+    sed 1d <<<"$members" | while read -r member; do
         bob_wins -d "{\"stoneValue\":[1,2,3,7],\"$member\":null}"
     done
 }
