@@ -1,6 +1,6 @@
 #include "steps.h"
 
-static struct result read_token_by_token(struct call *call)
+SELDOM static struct result read_token_by_token(struct call *call)
 {
     struct document *document = &call->game_document;
     if (document->state == DOCUMENT_OUTLINING) {
@@ -32,7 +32,7 @@ static struct span id_of(const struct document *document)
 }
 
 /* Has the outline of a game that was read token by token checked, and fills in call->game. */
-static struct result check_game(struct call *call)
+SELDOM static struct result check_game(struct call *call)
 {
     struct document *document = &call->game_document;
     const struct result result = outline_check(document, "", &call->text);
@@ -94,7 +94,7 @@ struct result game_answer(struct call *call, char separator)
     return ok();
 }
 
-struct result game_complete_problem(struct call *call, struct result failure)
+SELDOM struct result game_complete_problem(struct call *call, struct result failure)
 {
     struct problem *problem = &call->problem;
     failure = outline_find_earlier_fault(&call->game_document, failure, problem);

@@ -83,7 +83,7 @@ static struct result refuse_misplaced(const struct text *text, const char *at, c
         text, at, "%c is out of place; look for a missing or extra value, comma or bracket", *at);
 }
 
-struct result refuse_token(const struct text *text, const char *at, char before)
+SELDOM struct result refuse_token(const struct text *text, const char *at, char before)
 {
     if (at == text->end) {
         const struct result refusal =
@@ -147,7 +147,7 @@ static const char *const advice[][RESEMBLANCE_COUNT] = {
     "put each line in square brackets, with commas between its stones and no header or index, "    \
     "and send them to /solve/lines"
 
-void add_advice(enum format format, const struct document *document, struct problem *problem)
+SELDOM void add_advice(enum format format, const struct document *document, struct problem *problem)
 {
     const bool lacks_bracket =
         is_word_character(document->first_byte) || document->first_byte == '"';

@@ -14,7 +14,7 @@ static struct result refuse_format(struct call *call, struct result refusal)
 }
 
 /* Writes the line's problem into the answer, and goes on, unless the whole file seems wrong. */
-static struct result answer_with_problem(struct call *call, struct result refusal)
+SELDOM static struct result answer_with_problem(struct call *call, struct result refusal)
 {
     game_forget(call);
     call->line_is_refused = true;
@@ -64,7 +64,8 @@ static struct text split_off_line(struct text *text, char *line_break)
     return line;
 }
 
-struct result read_lines_body(struct call *call)
+/* `flatten` inlines the steps of a line into this loop, but for those that are marked SELDOM. */
+__attribute__((flatten)) struct result read_lines_body(struct call *call)
 {
     struct text unread = call->text;
     for (;;) {

@@ -4,6 +4,9 @@
 
 #include "api/call.h"
 
+/* For a step that most games of a large file never take. It is kept out of their loop. */
+#define SELDOM __attribute__((noinline))
+
 #define INT64_MAX_TEXT "9223372036854775807"
 
 /*
