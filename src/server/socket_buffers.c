@@ -206,7 +206,7 @@ static void autotune_send(struct socket_buffers *buffers)
         return;
     set_size(buffers->socket, SO_SNDBUF, MOST_SETTABLE_BYTES);
     buffers->send_is_autotuned = true;
-    set_locks(buffers, true);
+    set_locks(buffers, true); /* this now unlocks the send buffer */
 }
 
 /* Gives the send buffer a fixed size of up to `bytes`, unless it would be no wider for that. */

@@ -39,7 +39,7 @@ void socket_buffers_widen_receive(struct socket_buffers *buffers, size_t bytes);
 /* The same for sending. Returns whether the send buffer is wide afterwards. */
 bool socket_buffers_widen_send(struct socket_buffers *buffers, size_t bytes);
 
-/* Does nothing to a send buffer that is narrow. It must be empty. */
+/* Makes the send buffer narrow again. Call it only when all that was sent has been delivered. */
 void socket_buffers_narrow_send(struct socket_buffers *buffers);
 
 /* Gives back to the budget what a socket that is being closed was charged. */
